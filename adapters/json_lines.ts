@@ -1,0 +1,149 @@
+import { Buffer } from "node:buffer";
+import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream";
+import { createZstdDecompress } from "node:zlib";
+import type { Event } from "../perception/events.ts";
+import { digest } from "../shared/digest.ts";
+import type { TranscriptChunk } from "./adapter.ts";
+
+const READ_BYTES = 1 << 20;
+/** Longer lines are counted as broken and skipped. */
+export const MAX_LINE_BYTES = 64 << 20;
+/** How much of each end of what was read is compared, to notice a file that was rewritten. */
+const SEAL_BYTES = 512;
+const NEWLINE = 0x0a;
+
+export interface LineFormat<State> {
+  /** What the parser remembers from line to line. It is saved with the offset, so it must be small, plain JSON. */
+  start(path: string): State;
+  /**
+   * `offset` is where the line starts in the file.
+   *
+   * @returns undefined for a type of line that the format does not know.
+   * @throws if the line is not what its type promises.
+   */
+  parse(line: unknown, state: State, offset: number): Event[] | undefined;
+}
+
+interface Cursor<State> {
+  offset: number;
+  seal: string;
+  state: State;
+}
+
+const decoder = new TextDecoder();
+
+/** Reads a file of JSON lines, or its `.zst`, from where `cursor` left off; from its start if it was rewritten since. */
+export async function* readJsonLines<State>(
+  format: LineFormat<State>,
+  path: string,
+  cursor?: string,
+): AsyncGenerator<TranscriptChunk> {
+  const compressed = path.endsWith(".zst");
+  using file = await Deno.open(path);
+  const sealAt = (offset: number): string => seal(file, compressed ? file.statSync().size : offset);
+
+  const saved: Cursor<State> | undefined = cursor === undefined ? undefined : JSON.parse(cursor);
+  const { offset: from, state } = saved && saved.seal === sealAt(saved.offset)
+    ? saved
+    : { offset: 0, state: format.start(path) };
+
+  let offset = from;
+  for await (const lines of splitLines(compressed ? decompress(path, from) : readFrom(file, from))) {
+    const chunk = { events: [] as Event[], bytes: 0, broken: 0, unknown: 0 };
+    for (const line of lines) {
+      const text = line.bytes && decoder.decode(line.bytes);
+      const value = text === undefined ? undefined : parseJson(text);
+      // The writer may be halfway through the last line. A whole object cannot be the start of a longer one.
+      if (!line.ended && typeof value !== "object") break;
+      try {
+        if (value !== undefined) {
+          const events = format.parse(value, state, offset);
+          if (events) { for (const event of events) chunk.events.push(event); }
+          else chunk.unknown++;
+        } else if (text?.trim() !== "") chunk.broken++;
+      } catch {
+        chunk.broken++;
+      }
+      offset += line.length;
+      chunk.bytes += line.length;
+    }
+    if (chunk.bytes > 0) yield { ...chunk, cursor: JSON.stringify({ offset, seal: sealAt(offset), state }) };
+  }
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function seal(file: Deno.FsFile, end: number): string {
+  const size = Math.min(SEAL_BYTES, end);
+  const ends = new Uint8Array(2 * size);
+  [0, end - size].forEach((position, index) => {
+    file.seekSync(position, Deno.SeekMode.Start);
+    file.readSync(ends.subarray(index * size, (index + 1) * size));
+  });
+  return digest(ends);
+}
+
+function* readFrom(file: Deno.FsFile, position: number): Generator<Uint8Array> {
+  const { size } = file.statSync();
+  while (position < size) {
+    const block = new Uint8Array(Math.min(READ_BYTES, size - position));
+    file.seekSync(position, Deno.SeekMode.Start);
+    const count = file.readSync(block);
+    if (count === null) return;
+    position += count;
+    yield block.subarray(0, count);
+  }
+}
+
+async function* decompress(path: string, skip: number): AsyncGenerator<Uint8Array> {
+  // An error reaches the loop below, so the callback has nothing to do.
+  const blocks = pipeline(createReadStream(path), createZstdDecompress({ chunkSize: READ_BYTES }), () => {});
+  for await (const block of blocks) {
+    if (skip < block.length) yield block.subarray(Math.max(skip, 0));
+    skip -= block.length;
+  }
+}
+
+interface Line {
+  /** Absent for a line that is too long to keep. */
+  bytes?: Uint8Array;
+  /** With its newline. */
+  length: number;
+  ended: boolean;
+}
+
+/** The lines that end in each block, and last the one that has not ended. */
+async function* splitLines(blocks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): AsyncGenerator<Line[]> {
+  let parts: Uint8Array[] = [];
+  let length = 0;
+  const add = (part: Uint8Array): void => {
+    length += part.length;
+    if (length > MAX_LINE_BYTES) parts = [];
+    else parts.push(part);
+  };
+  const take = (ended: boolean): Line => {
+    const line = { bytes: parts.length > 1 ? Buffer.concat(parts) : parts[0], length, ended };
+    parts = [];
+    length = 0;
+    return line;
+  };
+
+  for await (const block of blocks) {
+    const lines: Line[] = [];
+    let start = 0;
+    for (let end; (end = block.indexOf(NEWLINE, start) + 1) > 0; start = end) {
+      add(block.subarray(start, end));
+      lines.push(take(true));
+    }
+    if (start < block.length) add(block.subarray(start));
+    yield lines;
+  }
+  if (length > 0) yield [take(false)];
+}

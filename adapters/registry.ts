@@ -1,0 +1,4 @@
+import type { Adapter } from "./adapter.ts";
+
+/** The catch-all for GenAI apps comes last, because the first adapter to claim some telemetry gets it. */
+export const ADAPTERS: readonly Adapter[] = [];

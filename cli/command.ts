@@ -1,0 +1,44 @@
+import { parseArgs, type ParseArgsOptionDescriptor } from "node:util";
+import { messageOf, UserError } from "../shared/errors.ts";
+
+export interface Flag extends ParseArgsOptionDescriptor {
+  help: string;
+  /** What the help calls the flag's value. */
+  value?: string;
+}
+
+/** The default export of each file in `commands/`. */
+export interface Command {
+  /** What follows the command's name, such as `[flags] <sql>`. */
+  usage: string;
+  description: string;
+  flags: Record<string, Flag>;
+  examples: string[];
+  /** @returns the exit code; nothing means 0. */
+  run(args: string[]): Promise<number | void>;
+}
+
+export type Parsed<Flags extends Record<string, Flag>> = ReturnType<
+  typeof parseArgs<{ options: Flags; allowPositionals: true }>
+>;
+
+/** Thrown by `parseFlags` in place of a result, so that the command's help is printed. */
+export class HelpRequested extends Error {}
+
+/** @throws {UserError} for an unknown flag, a missing value, or more than `maxPositionals` other words. */
+export function parseFlags<const Flags extends Record<string, Flag>>(
+  args: string[],
+  flags: Flags,
+  maxPositionals = 0,
+): Parsed<Flags> {
+  let parsed;
+  try {
+    parsed = parseArgs({ args, options: { ...flags, help: { type: "boolean", short: "h" } }, allowPositionals: true });
+  } catch (error) {
+    throw new UserError(`${messageOf(error).split(/\.\s/)[0]}. Add --help to see the flags.`);
+  }
+  if ("help" in parsed.values) throw new HelpRequested();
+  const extra = parsed.positionals[maxPositionals];
+  if (extra !== undefined) throw new UserError(`Unexpected argument "${extra}". Add --help to see the usage.`);
+  return parsed as Parsed<Flags>;
+}

@@ -1,0 +1,9 @@
+import type { Command } from "./command.ts";
+
+export interface CommandEntry {
+  summary: string;
+  /** A command's code is loaded only when it is the one called. */
+  load(): Promise<{ default: Command }>;
+}
+
+export const COMMANDS: Record<string, CommandEntry> = {};

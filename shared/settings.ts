@@ -1,0 +1,90 @@
+import { join } from "node:path";
+import { messageOf, UserError } from "./errors.ts";
+import { type Environment, stateDir } from "./paths.ts";
+
+export const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+export interface Settings {
+  host: string;
+  port: number;
+  /** Required of every caller from another machine. */
+  token?: string;
+  dataDir: string;
+  logLevel: LogLevel;
+  disableInjection: boolean;
+  /** How many of the user's SQL statements may run at once. */
+  queryConcurrency: number;
+}
+
+/** Reads one setting's text, or throws what it should have been. */
+type Parser<Value> = (text: string) => Value;
+
+/**
+ * Each setting `name` comes from the variable `TMA1_NAME`, else from `settings.json` in the data folder.
+ *
+ * @throws {UserError} naming the setting that is wrong and what it should be.
+ */
+export function loadSettings(env: Environment = Deno.env.toObject()): Settings {
+  const dataDir = stateDir(env, "TMA1_DATA_DIR", ".tma1");
+  const saved = readSaved(settingsPath(dataDir));
+
+  function read<Value>(name: string, parse: Parser<Value>): Value | undefined {
+    const variable = `TMA1_${name.toUpperCase()}`;
+    const text = (env[variable] || String(saved[name] ?? "")).trim();
+    try {
+      return text === "" ? undefined : parse(text);
+    } catch (error) {
+      const place = env[variable] ? variable : `"${name}" in ${settingsPath(dataDir)}`;
+      throw new UserError(`${place} must be ${messageOf(error)}, but it is "${text}".`);
+    }
+  }
+
+  return {
+    host: read("host", String) ?? "127.0.0.1",
+    port: read("port", integer(1, 65535)) ?? 14318,
+    token: read("token", String),
+    dataDir,
+    logLevel: read("log_level", oneOf(LOG_LEVELS)) ?? "info",
+    disableInjection: read("disable_injection", flag) ?? false,
+    queryConcurrency: read("query_concurrency", integer(1, 32)) ?? 4,
+  };
+}
+
+export function settingsPath(dataDir: string): string {
+  return join(dataDir, "settings.json");
+}
+
+/** Where a program on this machine reaches the server. */
+export function serverUrl({ host, port }: Pick<Settings, "host" | "port">): string {
+  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
+  return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
+}
+
+function readSaved(path: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(new TextDecoder().decode(Deno.readFileSync(path)).trim() || "{}") };
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return {};
+    throw new UserError(`Cannot read ${path}: ${messageOf(error)}`);
+  }
+}
+
+function integer(min: number, max: number): Parser<number> {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new Error(`a whole number from ${min} to ${max}`);
+  };
+}
+
+function oneOf<Choice extends string>(choices: readonly Choice[]): Parser<Choice> {
+  return (text) => {
+    const choice = choices.find((choice) => choice === text.toLowerCase());
+    if (choice === undefined) throw new Error(`one of ${choices.join(", ")}`);
+    return choice;
+  };
+}
+
+function flag(text: string): boolean {
+  return ["1", "true"].includes(oneOf(["1", "0", "true", "false"])(text));
+}
