@@ -1,0 +1,71 @@
+import { basename, dirname, isAbsolute, join, relative, resolve, win32 } from "node:path";
+import type { Project } from "../perception/events.ts";
+import { homeDir } from "./paths.ts";
+import { gitFoldersOf, repositoryKey, repositoryPath } from "./project_git.ts";
+
+const MANIFESTS = ["go.mod", "package.json", "Cargo.toml", "pyproject.toml", "pom.xml"];
+const FRESH_MS = 2_000;
+const MAX_CACHED = 5_000;
+
+/** By folder, least recently resolved first. */
+const cache = new Map<string, { at: number; project: Promise<Project> }>();
+
+/**
+ * The project that work in `cwd` belongs to: the nearest repository, else the nearest folder with a manifest, else
+ * `cwd` itself. It never throws, and `cwd` need not exist.
+ */
+export function resolveProject(cwd: string): Promise<Project> {
+  const known = cache.get(cwd);
+  const at = performance.now();
+  if (known && at - known.at < FRESH_MS) return known.project;
+  const project = identify(cwd, known?.project);
+  cache.delete(cwd);
+  cache.set(cwd, { at, project });
+  if (cache.size > MAX_CACHED) cache.delete(cache.keys().next().value!);
+  return project;
+}
+
+async function identify(cwd: string, earlier?: Promise<Project>): Promise<Project> {
+  // Such a path was recorded on another system, and says nothing about this one's folders.
+  if (!isAbsolute(cwd)) return { key: cwd, name: win32.basename(cwd) || cwd, root: cwd };
+  const spelled = resolve(cwd);
+  const real = await realPath(spelled);
+  if (real === undefined && earlier) return earlier;
+  const start = real ?? spelled;
+  const { key, name, root } = await nearest(start);
+  // Agents name files by the links that they came through, and their paths must lie under the root.
+  const spelledRoot = resolve(spelled, relative(start, root));
+  return { key, name, root: spelledRoot === root || await realPath(spelledRoot) === root ? spelledRoot : root };
+}
+
+async function nearest(start: string): Promise<Project> {
+  const folders = await ancestry(start);
+  for (const root of folders) {
+    const git = await gitFoldersOf(root);
+    if (!git) continue;
+    const path = repositoryPath(root, git);
+    return { key: await repositoryKey(git) ?? path, name: basename(path) || path, root };
+  }
+  const marked = await Promise.all(folders.map(hasManifest));
+  const root = folders[marked.indexOf(true)] ?? start;
+  return { key: root, name: basename(root) || root, root };
+}
+
+/** Stops below the home folder and the top, where dotfiles or a stray manifest would swallow every loose folder. */
+async function ancestry(start: string): Promise<string[]> {
+  const home = await realPath(homeDir({ HOME: Deno.env.get("HOME"), USERPROFILE: Deno.env.get("USERPROFILE") }));
+  const folders = [start];
+  for (let folder = dirname(start); folder !== home && folder !== dirname(folder); folder = dirname(folder)) {
+    folders.push(folder);
+  }
+  return folders;
+}
+
+async function hasManifest(folder: string): Promise<boolean> {
+  const found = await Promise.allSettled(MANIFESTS.map((name) => Deno.stat(join(folder, name))));
+  return found.some(({ status }) => status === "fulfilled");
+}
+
+function realPath(path: string): Promise<string | undefined> {
+  return Deno.realPath(path).catch(() => undefined);
+}
