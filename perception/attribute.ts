@@ -1,0 +1,82 @@
+import type { ChangeEvent } from "./events.ts";
+import { baseName, isBelow, normalPath } from "./paths.ts";
+import type { Session } from "./session.ts";
+import type { Call } from "./thread.ts";
+import { HOUR, MINUTE, SECOND } from "./time.ts";
+
+/** How well a call explains a change. */
+enum Claim {
+  None,
+  /** It may still be running out of sight. */
+  Possible,
+  /** It was running, and can write. */
+  Running,
+  /** It was running, and its command mentions the file. */
+  Mentions,
+  /** It was an edit of that very file. */
+  Edits,
+}
+
+/** A sensor sees a write after the call that made it has ended, and a formatter may follow an edit. */
+const LATE = SECOND / 2;
+const LATE_IF_NAMED = 2 * SECOND;
+/** A call's start is stamped when its hook arrives, by a finer clock than a file's. */
+const EARLY = 20;
+const LONGEST_CALL = HOUR;
+const LONGEST_UNSEEN = 10 * MINUTE;
+const WRITING_TOOL = /write|edit|patch|replace|rename|move|delete|insert|format|generate|exec|worktree/i;
+
+/** Settles who made a change: the session whose tool call explains it best, else the human. */
+export function attribute(change: ChangeEvent, sessions: Iterable<Session>): ChangeEvent {
+  let best = Claim.None;
+  let claimants: Session[] = [];
+  const path = change.filePath === undefined ? undefined : normalPath(change.filePath);
+  for (const session of sessions) {
+    if (change.ts - session.lastActivityAt > LONGEST_CALL) continue;
+    const root = session.project?.root;
+    const isHere = root !== undefined && isBelow(normalPath(root), path ?? normalPath(change.project.root));
+    const calls = session.threads.flatMap((thread) => [...thread.calls.values()]);
+    const claim = Math.max(Claim.None, ...calls.map((call) => claimOf(call, change, path, isHere)));
+    if (claim > best) [best, claimants] = [claim, [session]];
+    else if (claim === best) claimants.push(session);
+  }
+  if (best === Claim.None) return { ...change, attribution: "human" };
+  if (best === Claim.Possible) return { ...change, attribution: "unknown" };
+  const author = claimants.length === 1 ? claimants[0] : closest(claimants, best, change.ts, path);
+  return { ...change, attribution: "agent", agentSource: author?.agentSource, sessionId: author?.sessionId };
+}
+
+/** Of two edits of one file, the later one made the change. Two commands at once cannot be told apart. */
+function closest(sessions: Session[], claim: Claim, ts: number, path = ""): Session | undefined {
+  if (claim !== Claim.Edits) return undefined;
+  const lastStart = (session: Session): number =>
+    Math.max(...session.threads.flatMap((thread) =>
+      [...thread.calls.values()]
+        .filter((call) => call.action === "edit" && call.paths.includes(path) && call.startedAt - EARLY <= ts)
+        .map((call) => call.startedAt)
+    ));
+  return sessions.toSorted((a, b) => lastStart(b) - lastStart(a))[0];
+}
+
+function claimOf(call: Call, { ts, project }: ChangeEvent, path: string | undefined, isHere: boolean): Claim {
+  if (ts < call.startedAt - EARLY || call.outcome === "denied") return Claim.None;
+  const sinceEnd = ts - (call.endedAt ?? call.leftAt ?? call.startedAt + LONGEST_CALL);
+  if (call.action === "edit") {
+    const named = path !== undefined && call.paths.includes(path) && call.outcome !== "failed";
+    return named && sinceEnd <= LATE_IF_NAMED ? Claim.Edits : Claim.None;
+  }
+  const { command = "", shell } = call;
+  if (!isHere && !command.includes(project.root)) return Claim.None;
+  if (!(shell?.mayWrite ?? (call.action === "shell" || (call.action === "other" && isWritingTool(call))))) {
+    return Claim.None;
+  }
+  const mentions = path === undefined ? /\b(git|gh|jj)\b/.test(command) : command.includes(baseName(path));
+  if (sinceEnd <= (mentions ? LATE_IF_NAMED : LATE)) return mentions ? Claim.Mentions : Claim.Running;
+  const goesOn = call.background || shell?.detaches || call.endedAt === undefined;
+  if (!goesOn || sinceEnd > LONGEST_UNSEEN) return Claim.None;
+  return mentions && call.outcome === "ok" ? Claim.Running : Claim.Possible;
+}
+
+function isWritingTool({ toolName }: Call): boolean {
+  return WRITING_TOOL.test(toolName) && !/todo|task|plan/i.test(toolName);
+}

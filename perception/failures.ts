@@ -1,0 +1,60 @@
+import { pushRecent } from "./recent_map.ts";
+import type { Step } from "./shell/read_command.ts";
+import type { Diagnosis } from "./shell/read_output.ts";
+import type { Thread } from "./thread.ts";
+import { RECENT } from "./time.ts";
+
+export interface FailedRun extends Diagnosis {
+  ts: number;
+  /** The command line as it was run. */
+  line: string;
+  /** True if only the output showed the failure, because the line hid the exit code. */
+  inferred: boolean;
+  /** True if it ran under `tma1 build`, out of the agent's sight. */
+  unseen: boolean;
+}
+
+/** A command that has failed and not passed since. */
+export interface Failure {
+  key: string;
+  command: string;
+  steps: Step[];
+  /** The keys of the steps that have yet to pass. */
+  pending: Set<string>;
+  since: number;
+  /** Oldest first. */
+  runs: FailedRun[];
+  latest: FailedRun;
+}
+
+export function failureKey(steps: Step[]): string {
+  return steps.map((step) => step.key).join(" && ");
+}
+
+export function recordFailure(thread: Thread, steps: Step[], run: FailedRun): void {
+  const key = failureKey(steps);
+  const earlier = thread.failures.get(key);
+  const { since, runs } = earlier && run.ts - earlier.latest.ts <= RECENT ? earlier : { since: run.ts, runs: [] };
+  pushRecent(runs, run, 20);
+  const command = steps.map((step) => step.text).join(" && ");
+  const pending = new Set(steps.map((step) => step.key));
+  thread.failures.set(key, { key, command, steps, pending, since, runs, latest: run });
+}
+
+/**
+ * Notes a run that showed no failure. A step whose exit code was hidden proves nothing, except against a failure that
+ * was itself known only from the output.
+ */
+export function recordPass(thread: Thread, steps: Step[]): void {
+  for (const failure of thread.failures.values()) {
+    for (const step of steps) if (!step.masked || failure.latest.inferred) failure.pending.delete(step.key);
+    if (failure.pending.size === 0) thread.failures.delete(failure.key);
+  }
+}
+
+/** The thread's failures, newest first, each with only its runs of the last half hour. */
+export function recentFailures(thread: Thread, now: number): Failure[] {
+  return thread.failures.newestFirst()
+    .map((failure) => ({ ...failure, runs: failure.runs.filter((run) => now - run.ts <= RECENT) }))
+    .filter((failure) => failure.runs.length > 0);
+}

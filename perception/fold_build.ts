@@ -1,0 +1,38 @@
+import type { BuildEvent } from "./events.ts";
+import { failureKey, recordFailure, recordPass } from "./failures.ts";
+import { STOPPED_EXIT_CODES } from "./fold_tool.ts";
+import type { Session } from "./session.ts";
+import { readCommand } from "./shell/read_command.ts";
+import { type ErrorSite, readOutput } from "./shell/read_output.ts";
+import type { Thread } from "./thread.ts";
+import { MINUTE, SECOND } from "./time.ts";
+
+const AFTER_EDIT = 10 * MINUTE;
+
+/** Folds a result of `tma1 build` into the threads that it concerns: a failure is theirs only if it follows their edit. */
+export function foldBuild(event: BuildEvent, errors: ErrorSite[], sessions: Session[]): void {
+  const { ts, command, exitCode = 0 } = event;
+  const steps = readCommand(command, event.project.root).steps.map((step) => ({ ...step, masked: false }));
+  if (steps.length === 0) return;
+  const key = failureKey(steps);
+  const { failedTests } = readOutput(errors.map((error) => error.message).join("\n"));
+  const run = { ts, line: command, error: errors[0]?.message, sites: errors, failedTests };
+
+  for (const thread of sessions.flatMap((session) => session.threads)) {
+    const last = thread.failures.get(key)?.latest;
+    if (exitCode === 0) recordPass(thread, steps);
+    else if (STOPPED_EXIT_CODES.has(exitCode)) {
+      // A stopped watcher can never report that it has recovered.
+      if (last?.unseen) thread.failures.delete(key);
+    } else if (thread.lastEditAt > (last?.ts ?? ts - AFTER_EDIT) && !isRunning(thread, ts)) {
+      recordFailure(thread, steps, { ...run, showsFailure: true, inferred: false, unseen: true });
+    }
+  }
+}
+
+/** A build that the agent runs itself is counted by its tool call. */
+function isRunning(thread: Thread, ts: number): boolean {
+  return thread.calls.values().some(({ command = "", background, shell, endedAt = ts }) =>
+    /\btma1 build\b/.test(command) && !background && !shell?.detaches && ts - endedAt < SECOND
+  );
+}

@@ -1,0 +1,26 @@
+import { recentFailures } from "../failures.ts";
+import { inline } from "../inline.ts";
+import type { Rule } from "./rule.ts";
+
+const FAILURES = 3;
+
+/** One command has failed three times in half an hour, with no pass between. */
+export const repeatedFailedBuild: Rule = {
+  kind: "repeated_failed_build",
+  detect: ({ thread, now }) =>
+    recentFailures(thread, now).filter(({ runs }) => runs.length >= FAILURES).map((failure) => {
+      const { runs, latest } = failure;
+      const command = `\`${inline(failure.command, 80)}\``;
+      return {
+        subject: failure.key,
+        severity: "high",
+        evidence: `${command} has failed ${runs.length} times in a row${latest.error ? `: ${latest.error}` : ""}`,
+        suggestion: `Find the cause of that error before the next run, and finish only once ${command} passes ` +
+          "or you have told the user why it cannot.",
+        relatedFiles: [],
+        since: failure.since,
+        at: latest.ts,
+        blocksStop: true,
+      };
+    }),
+};

@@ -1,0 +1,51 @@
+/** What a command is for, told by its first words. */
+export type Purpose = "test" | "build" | "look" | "chore" | "run";
+
+const names = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
+
+/** Programs that print the files they are given. */
+export const PAGERS = names("cat bat head tail nl less more sed get-content");
+
+/** They change no file, and a non-zero exit is an answer rather than a fault. */
+const LOOKERS = names(`
+  [ [[ ag awk basename cd cmp column cut date df diff dirname done du echo egrep esac exit export false fd fgrep fi file
+  find for grep id jq ls lsof nc netstat pgrep ping popd printenv printf ps pushd pwd readlink realpath rg set sleep sort
+  ss stat test tr tree true type uname uniq wait wc which whoami command } select-string get-childitem`);
+const GIT_LOOKS = names("blame cat-file check-ignore describe diff grep log ls-files rev-list rev-parse show status");
+
+/** They may change files, but their failure is not a failing build. */
+const CHORES = names(`
+  . chmod cp curl gh git kill killall ln mkdir mv open perl pkill rm rmdir sed source tee touch wget xargs find`);
+
+const RUNNER = String
+  .raw`(?:npm|pnpm|yarn|bun|deno task|make|just|rake|composer|turbo|nx)(?: -\S+(?: [^-\s]\S*)?)*(?: run)?`;
+const TEST = new RegExp(
+  String
+    .raw`^(?:(?:go|cargo|deno|mix|dotnet|swift|zig build|dart|flutter|bazel|rails|playwright|mvnw?|gradlew?) test|` +
+    String.raw`${RUNNER} (?:test|spec|e2e)\S*|cargo nextest|node --test|` +
+    String.raw`pytest|py\.test|unittest|tox|jest|vitest|mocha|phpunit|rspec|ctest|bats)(?: |$)`,
+);
+const BUILD = new RegExp(
+  String.raw`^(?:(?:go|cargo|deno|mix|dotnet|swift|zig|dart|flutter|bazel|vite|next|docker|ruff|biome) ` +
+    String.raw`(?:build|check|compile|vet|clippy|lint|analyze|credo|dialyzer)|` +
+    String
+      .raw`${RUNNER} (?:build|check|compile|lint|type-?check|verify)\S*|make|cmake|ninja|mvnw?|gradlew?|xcodebuild|` +
+    String
+      .raw`tsc|vue-tsc|eslint|webpack|mypy|pyright|flake8|golangci-lint|rubocop|gcc|g\+\+|cc|clang|clang\+\+|rustc|javac)(?: |$)`,
+);
+
+export function purposeOf([program = "", ...args]: string[]): Purpose {
+  const name = programName(program);
+  const text = [name, ...args.slice(0, 8)].join(" ");
+  if (TEST.test(text)) return "test";
+  if (BUILD.test(text)) return "build";
+  if (name === "sed" && args.some((arg) => /^(-[a-z]*i|--in-place)/i.test(arg))) return "chore";
+  if (name === "find" && args.some((arg) => /^-(delete|exec)/.test(arg))) return "chore";
+  if (name === "git" && GIT_LOOKS.has(args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? "")) return "look";
+  if (LOOKERS.has(name) || PAGERS.has(name)) return "look";
+  return CHORES.has(name) ? "chore" : "run";
+}
+
+export function programName(program: string): string {
+  return program.replace(/^.*[\\/]|\.(exe|cmd)$/g, "").toLowerCase();
+}
