@@ -1,10 +1,15 @@
+import { normalPath } from "./paths.ts";
 import { pushRecent } from "./recent_map.ts";
 import type { Step } from "./shell/read_command.ts";
-import type { Diagnosis } from "./shell/read_output.ts";
+import type { Diagnosis, ErrorSite } from "./shell/read_output.ts";
 import type { Thread } from "./thread.ts";
-import { RECENT } from "./time.ts";
+import { MINUTE, RECENT } from "./time.ts";
 
-export interface FailedRun extends Diagnosis {
+/** How long after an edit a failure may be put down to it. */
+export const AFTER_EDIT = 10 * MINUTE;
+const NOT_CODE = /\.(md|json|txt|ya?ml|toml)$/;
+
+export interface FailedRun extends Omit<Diagnosis, "sites" | "showsFailure"> {
   ts: number;
   /** The command line as it was run. */
   line: string;
@@ -12,6 +17,8 @@ export interface FailedRun extends Diagnosis {
   inferred: boolean;
   /** True if it ran under `tma1 build`, out of the agent's sight. */
   unseen: boolean;
+  /** The first error in a file that the thread had just edited. Its path is absolute. */
+  culprit?: ErrorSite;
 }
 
 /** A command that has failed and not passed since. */
@@ -31,7 +38,8 @@ export function failureKey(steps: Step[]): string {
   return steps.map((step) => step.key).join(" && ");
 }
 
-export function recordFailure(thread: Thread, steps: Step[], run: FailedRun): void {
+export function recordFailure(thread: Thread, steps: Step[], { sites, ...facts }: FailedRun & Diagnosis): void {
+  const run = { ...facts, culprit: culpritOf(thread, sites, facts.ts) };
   const key = failureKey(steps);
   const earlier = thread.failures.get(key);
   const { since, runs } = earlier && run.ts - earlier.latest.ts <= RECENT ? earlier : { since: run.ts, runs: [] };
@@ -39,6 +47,18 @@ export function recordFailure(thread: Thread, steps: Step[], run: FailedRun): vo
   const command = steps.map((step) => step.text).join(" && ");
   const pending = new Set(steps.map((step) => step.key));
   thread.failures.set(key, { key, command, steps, pending, since, runs, latest: run });
+}
+
+function culpritOf(thread: Thread, sites: ErrorSite[], ts: number): ErrorSite | undefined {
+  const edited = [...thread.views].filter(([path, { editedAt }]) =>
+    ts - editedAt <= AFTER_EDIT && !NOT_CODE.test(path)
+  );
+  for (const site of sites) {
+    const printed = normalPath(site.path).replace(/^(\.\.\/)+/, "");
+    const path = edited.find(([path]) => path === printed || path.endsWith(`/${printed}`))?.[0];
+    if (path !== undefined) return { ...site, path };
+  }
+  return undefined;
 }
 
 /**

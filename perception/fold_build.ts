@@ -1,13 +1,11 @@
 import type { BuildEvent } from "./events.ts";
-import { failureKey, recordFailure, recordPass } from "./failures.ts";
+import { AFTER_EDIT, failureKey, recordFailure, recordPass } from "./failures.ts";
 import { STOPPED_EXIT_CODES } from "./fold_tool.ts";
 import type { Session } from "./session.ts";
 import { readCommand } from "./shell/read_command.ts";
 import { type ErrorSite, readOutput } from "./shell/read_output.ts";
 import type { Thread } from "./thread.ts";
-import { MINUTE, SECOND } from "./time.ts";
-
-const AFTER_EDIT = 10 * MINUTE;
+import { SECOND } from "./time.ts";
 
 /** Folds a result of `tma1 build` into the threads that it concerns: a failure is theirs only if it follows their edit. */
 export function foldBuild(event: BuildEvent, errors: ErrorSite[], sessions: Session[]): void {

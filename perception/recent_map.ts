@@ -1,6 +1,6 @@
 /** A map that forgets its least recently set entry once it is full. It iterates oldest first. */
 export class RecentMap<Key, Value> extends Map<Key, Value> {
-  constructor(private readonly capacity: number) {
+  constructor(readonly capacity: number) {
     super();
   }
 

@@ -2,7 +2,7 @@ import type { BuildStatus, Checkout } from "./checkout.ts";
 import type { ChangeEvent } from "./events.ts";
 import { inline } from "./inline.ts";
 import { normalPath, showPath, showPaths } from "./paths.ts";
-import type { Recap, Session } from "./session.ts";
+import { type Recap, type Session, shortId } from "./session.ts";
 import { ago, MINUTE, RECENT, SECOND } from "./time.ts";
 
 /** A `key: value` line. One with no value is left out. */
@@ -13,10 +13,6 @@ export interface Section {
   fields: Field[];
   /** Differs only when the section has news. Counters and ages are not news, and an empty mark never is. */
   mark: string;
-}
-
-export function shortId(sessionId: string): string {
-  return sessionId.replace(/^.*:/, "").slice(0, 8);
 }
 
 export function projectSection({ project }: Session, checkout?: Checkout): Section {

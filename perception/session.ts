@@ -21,6 +21,10 @@ export interface Recap extends Omit<RecapEvent, "kind"> {
   failing?: string;
 }
 
+export function shortId(sessionId: string): string {
+  return sessionId.replace(/^.*:/, "").slice(0, 8);
+}
+
 export function findingKey({ kind, subject }: { kind: string; subject: string }): string {
   return `${kind} ${subject}`;
 }
@@ -104,7 +108,7 @@ export class Session {
     const thread = this.activeThread(agentId);
     const newTurn = eventType === "UserPromptSubmit" && trigger !== "system";
     if (ENDS_CALLS.has(eventType) || newTurn) thread.endCalls(ts);
-    if (newTurn) thread.blockedThisTurn = false;
+    if (newTurn) Object.assign(thread, { blockedThisTurn: false, turnStartedAt: ts });
     // A summary may drop what the thread was told, and not every agent starts the session anew after one.
     if (eventType === "PreCompact") thread.sections = {};
     if (agentId) return;

@@ -40,6 +40,8 @@ export interface UnreadChange {
   lastAt: number;
   /** When the thread had last read or edited the file before that; 0 if it never had. */
   knownAt: number;
+  /** When the thread first edited the file on top of the change. */
+  editedOverAt?: number;
 }
 
 /** One context window: a session's main conversation, or a subagent's. Each knows only what it saw and was told. */
@@ -56,6 +58,7 @@ export class Thread {
   /** The marks of the context block's sections as this thread last got them. */
   sections: Record<string, string> = {};
   lastEditAt = 0;
+  turnStartedAt = 0;
 
   constructor(readonly agentId?: string) {}
 
@@ -67,6 +70,8 @@ export class Thread {
 
   edit(path: string, ts: number): void {
     this.#view(path).editedAt = this.lastEditAt = ts;
+    const change = this.humanChanges.get(path);
+    if (change) change.editedOverAt ??= ts;
   }
 
   noteChange(path: string, ts: number, peer?: Peer): void {
@@ -78,6 +83,7 @@ export class Thread {
     const changes = peer ? this.peerChanges : this.humanChanges;
     const change = changes.touch(path, () => ({ path, firstAt: ts, lastAt: ts, knownAt }));
     Object.assign(change, { peer, lastAt: ts });
+    if (editedAt > ts) change.editedOverAt ??= editedAt;
   }
 
   /** Denied and interrupted calls report no end, so the end of a turn or of a batch ends them. */
