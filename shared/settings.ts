@@ -13,6 +13,12 @@ export interface Settings {
   dataDir: string;
   logLevel: LogLevel;
   disableInjection: boolean;
+  /** Keeps the context block in `.tma1-context.md` at the top of each live checkout. */
+  enableFileCallback: boolean;
+  /** The kinds of the anomaly rules that are turned off. */
+  disabledRules: string[];
+  /** In tokens. Without it, context pressure is a share of the model's window. */
+  contextPressureThreshold?: number;
   /** How many of the user's SQL statements may run at once. */
   queryConcurrency: number;
 }
@@ -47,6 +53,9 @@ export function loadSettings(env: Environment = Deno.env.toObject()): Settings {
     dataDir,
     logLevel: read("log_level", oneOf(LOG_LEVELS)) ?? "info",
     disableInjection: read("disable_injection", flag) ?? false,
+    enableFileCallback: read("enable_file_callback", flag) ?? false,
+    disabledRules: read("disabled_rules", (text) => text.split(/[\s,]+/).filter(Boolean)) ?? [],
+    contextPressureThreshold: read("context_pressure_threshold", integer(1, 100_000_000)),
     queryConcurrency: read("query_concurrency", integer(1, 32)) ?? 4,
   };
 }
