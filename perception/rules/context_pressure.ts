@@ -1,4 +1,4 @@
-import type { Rule } from "./rule.ts";
+import type { Detection, Rule, Scene } from "./rule.ts";
 
 const SHARE_OF_WINDOW = 0.75;
 const WITHOUT_WINDOW = 100_000;
@@ -6,7 +6,7 @@ const WITHOUT_WINDOW = 100_000;
 /** The latest main-thread request filled most of the model's window. It is told once between compactions. */
 export const contextPressure: Rule = {
   kind: "context_pressure",
-  detect({ session, thread, contextPressureThreshold }) {
+  detect({ session, thread, contextPressureThreshold }: Scene): Detection[] {
     const { usage, compactedAt, startedAt } = session;
     if (thread !== session.main || !usage || usage.ts <= compactedAt) return [];
     const window = session.contextWindow ?? usage.contextWindow;

@@ -1,11 +1,11 @@
 import { showPaths } from "../paths.ts";
 import { RECENT } from "../time.ts";
-import type { Rule } from "./rule.ts";
+import type { Detection, Rule, Scene } from "./rule.ts";
 
 /** The human changed files after the session began, and the agent has not read them since. */
 export const humanModifiedDuringSession: Rule = {
   kind: "human_modified_during_session",
-  detect({ session, thread, now }) {
+  detect({ session, thread, now }: Scene): Detection[] {
     const changes = thread.humanChanges.newestFirst().filter(({ lastAt, editedOverAt = 0 }) =>
       now - lastAt <= RECENT && lastAt > editedOverAt
     );

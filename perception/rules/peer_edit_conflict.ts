@@ -2,14 +2,14 @@ import { showPaths } from "../paths.ts";
 import { shortId } from "../session.ts";
 import type { Thread, UnreadChange } from "../thread.ts";
 import { ago, HOUR, MINUTE, RECENT } from "../time.ts";
-import type { Rule } from "./rule.ts";
+import type { Detection, Rule, Scene } from "./rule.ts";
 
 const WORKING_AFTER_READ = 15 * MINUTE;
 
 /** Another agent changed a file that this one is working on, and this one has not read it since. */
 export const peerEditConflict: Rule = {
   kind: "peer_edit_conflict",
-  detect({ session, thread, now }) {
+  detect({ session, thread, now }: Scene): Detection[] {
     const conflicts = thread.peerChanges.newestFirst().filter((change) =>
       now - change.lastAt <= RECENT && isWorkingOn(thread, change)
     );

@@ -1,13 +1,13 @@
 import { type FailedRun, type Failure, recentFailures } from "../failures.ts";
 import { inline } from "../inline.ts";
-import type { Detection, Rule } from "./rule.ts";
+import type { Detection, Rule, Scene } from "./rule.ts";
 
 const FAILURES = 3;
 
 /** The same test keeps failing, under one command or under several. */
 export const testStuck: Rule = {
   kind: "test_stuck",
-  detect({ thread, now }) {
+  detect({ thread, now }: Scene): Detection[] {
     const failures = recentFailures(thread, now).filter(({ steps }) => steps.some((step) => step.purpose === "test"));
     const reported = new Set<FailedRun>();
     return failures.flatMap((failure) => {

@@ -2,7 +2,7 @@ import { inline } from "../inline.ts";
 import { showPaths } from "../paths.ts";
 import type { Call } from "../thread.ts";
 import { RECENT, SECOND } from "../time.ts";
-import type { Rule } from "./rule.ts";
+import type { Detection, Rule, Scene } from "./rule.ts";
 
 /** How many rounds make a loop, for a cycle of one, two and three calls. */
 const ROUNDS = [4, 3, 3];
@@ -14,7 +14,7 @@ const WAITING = 10 * SECOND;
 /** The latest calls repeat with the same arguments and the same results. */
 export const toolLoop: Rule = {
   kind: "tool_loop",
-  detect({ session, thread, now }) {
+  detect({ session, thread, now }: Scene): Detection[] {
     const calls = thread.calls.newestFirst().filter(({ outcome, startedAt }) =>
       (outcome === "ok" || outcome === "failed") && startedAt >= thread.turnStartedAt && now - startedAt <= RECENT
     );
