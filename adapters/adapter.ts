@@ -1,6 +1,7 @@
 import type { AdviceEvent, AgentSource, Event, Opening } from "../perception/events.ts";
 import type { Environment } from "../shared/paths.ts";
 import type { Emitter, Telemetry } from "../shared/telemetry.ts";
+import type { Wiring } from "./wiring/wiring.ts";
 
 /** Everything that tma1 knows of one agent's formats. Events leave it whole: clipping and redaction come after. */
 export interface Adapter {
@@ -8,6 +9,8 @@ export interface Adapter {
   hooks?: HookProtocol;
   transcripts?: TranscriptSource;
   telemetry?: TelemetryReader;
+  /** Loaded on demand, because only the commands that set an agent up need it. */
+  wiring?(): Promise<{ default: Wiring }>;
 }
 
 export interface HookRequest {
