@@ -1,0 +1,30 @@
+/** Everything that the two engines spell differently. All other SQL is written once, in what they share. */
+import { type EngineName, join, raw, Sql, sql } from "./sql.ts";
+
+function perEngine(spellings: Record<EngineName, () => Sql>): Sql {
+  return new Sql([(engine) => spellings[engine]()]);
+}
+
+export function isIn(expression: Sql, values: Iterable<string>): Sql {
+  const list = [...new Set(values)];
+  const spelledOut = (): Sql => sql`${expression} IN (${join(list.map((value) => sql`${value}`))})`;
+  if (list.length === 0) return raw("FALSE");
+  return perEngine({
+    // A short list prunes row groups; a long one is quicker to plan as one value.
+    duckdb: () => list.length <= 8 ? spelledOut() : sql`${expression} IN (SELECT unnest(${list}))`,
+    greptimedb: spelledOut,
+  });
+}
+
+/** A `time` column as a number. */
+export function epochMs(time: Sql): Sql {
+  return perEngine({ duckdb: () => sql`epoch_ms(${time})`, greptimedb: () => sql`CAST(${time} AS BIGINT)` });
+}
+
+/** An aggregate: `value` in the row where `order` is greatest, even if it is NULL there. */
+export function valueAtMax(value: Sql, order: Sql): Sql {
+  return perEngine({
+    duckdb: () => sql`arg_max_null(${value}, ${order})`,
+    greptimedb: () => sql`last_value(${value} ORDER BY ${order})`,
+  });
+}

@@ -1,0 +1,79 @@
+import type { DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import { Serial } from "../../shared/serial.ts";
+import type { Engine, Writer } from "../engine.ts";
+import { identifier, join, raw, type Sql, sql } from "../sql.ts";
+import type { ColumnType, Table } from "../table.ts";
+import { connect, openDuckDb } from "./open.ts";
+import { query } from "./query.ts";
+import { DuckDbWriter } from "./writer.ts";
+
+const COLUMN_TYPES: Record<ColumnType, string> = {
+  text: "VARCHAR",
+  longText: "VARCHAR USING COMPRESSION zstd",
+  integer: "BIGINT",
+  float: "DOUBLE",
+  boolean: "BOOLEAN",
+  time: "TIMESTAMP",
+  nanos: "TIMESTAMP_NS",
+};
+
+/** The embedded engine. Only one thread may open a folder: a second takes no lock and silently loses writes. */
+export class DuckDbEngine implements Engine {
+  readonly name = "duckdb";
+  private readonly writes = new Serial();
+  private readonly idle: DuckDBConnection[] = [];
+  private readonly running = new Set<Promise<unknown>>();
+
+  private constructor(private readonly instance: DuckDBInstance) {}
+
+  static async open(folder: string): Promise<DuckDbEngine> {
+    return new DuckDbEngine(await openDuckDb(folder));
+  }
+
+  query<Result>(statement: Sql): Promise<Result[]> {
+    return this.withConnection((connection) => query<Result>(connection, statement));
+  }
+
+  write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
+    return this.writes.run(() =>
+      this.withConnection(async (connection) => {
+        // One transaction, so that the whole write costs one sync to disk.
+        await connection.run("BEGIN");
+        const result = await work(new DuckDbWriter(connection)).catch(async (error) => {
+          await connection.run("ROLLBACK");
+          throw error;
+        });
+        await connection.run("COMMIT");
+        return result;
+      })
+    );
+  }
+
+  createTables(tables: readonly Table[]): Promise<void> {
+    return this.write(async (writer) => {
+      for (const table of tables) {
+        const columns = table.columns.map(({ name, type }) => sql`${identifier(name)} ${raw(COLUMN_TYPES[type])}`);
+        await writer.query(sql`CREATE TABLE IF NOT EXISTS store.main.${table} (${join(columns)})`);
+      }
+    });
+  }
+
+  async defineView(name: string, definition: Sql): Promise<void> {
+    await this.query(sql`CREATE OR REPLACE VIEW memory.main.${identifier(name)} AS ${definition}`);
+  }
+
+  async close(): Promise<void> {
+    await this.writes.run(() => Promise.allSettled(this.running));
+    for (const connection of this.idle.splice(0)) connection.closeSync();
+    this.instance.closeSync();
+  }
+
+  private withConnection<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
+    const result = (async () => {
+      const connection = this.idle.pop() ?? await connect(this.instance);
+      return await work(connection).finally(() => this.idle.push(connection));
+    })().finally(() => this.running.delete(result));
+    this.running.add(result);
+    return result;
+  }
+}

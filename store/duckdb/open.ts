@@ -1,0 +1,67 @@
+import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf, UserError } from "../../shared/errors.ts";
+
+const MEMORY_LIMIT = "256MB";
+/** A row group is held uncompressed until it is full, so a small one bounds both memory and checkpoint stalls. */
+const ROW_GROUP_SIZE = 2048;
+const LOCK_WAIT_MS = 120_000;
+const LOCK_RETRY_MS = 100;
+
+/**
+ * Opens the database in `folder` as `store`, beside an in-memory catalogue for views and macros.
+ * It waits for a command that has the file open.
+ *
+ * @throws {UserError} if the file stays locked or cannot be read. The file is left as it was.
+ */
+export async function openDuckDb(folder: string): Promise<DuckDBInstance> {
+  const path = join(folder, "tma1.duckdb");
+  const instance = await DuckDBInstance.create(":memory:", {
+    memory_limit: MEMORY_LIMIT,
+    temp_directory: join(folder, "spill"),
+    autoinstall_known_extensions: "false",
+    autoload_known_extensions: "false",
+  });
+  const connection = await instance.connect();
+  try {
+    await attach(connection, path);
+    await connection.run(`
+      SET GLOBAL TimeZone = 'UTC';
+      SET allowed_directories = [${literal(join(folder, "staging"))}];
+      SET enable_external_access = false`);
+    return instance;
+  } catch (error) {
+    instance.closeSync();
+    throw new UserError(`Cannot open the store ${path}: ${messageOf(error)}`, { cause: error });
+  } finally {
+    connection.closeSync();
+  }
+}
+
+export async function connect(instance: DuckDBInstance): Promise<DuckDBConnection> {
+  const connection = await instance.connect();
+  await connection.run("SET search_path = 'memory.main,store.main'");
+  return connection;
+}
+
+async function attach(connection: DuckDBConnection, path: string): Promise<void> {
+  const deadline = performance.now() + LOCK_WAIT_MS;
+  while (true) {
+    try {
+      await connection.run(
+        `ATTACH ${literal(path)} AS store (TYPE duckdb, ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, STORAGE_VERSION 'v1.5.0')`,
+      );
+      return;
+    } catch (error) {
+      const locked = /Could not set lock|already open in/.test(messageOf(error));
+      if (!locked || performance.now() > deadline) throw error;
+      await sleep(LOCK_RETRY_MS);
+    }
+  }
+}
+
+/** ATTACH and SET take no parameters. */
+function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}

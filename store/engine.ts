@@ -1,0 +1,27 @@
+import type { EngineName, Sql } from "./sql.ts";
+import type { Fields, Row, Table } from "./table.ts";
+
+export interface Reader {
+  /** Columns come back as camel-case fields, NULL as undefined, and integers and times (in ms) as numbers. */
+  query<Result>(statement: Sql): Promise<Result[]>;
+}
+
+/** Sees its own writes. There is no update, and no promise that a failed write leaves nothing behind. */
+export interface Writer extends Reader {
+  /** A row whose key and `ts` are already there is not doubled. */
+  add<F extends Fields>(table: Table<F>, rows: readonly Row<F>[]): Promise<void>;
+  /** Adds rows whose keys the caller knows to be absent. */
+  append<F extends Fields>(table: Table<F>, rows: readonly Row<F>[]): Promise<void>;
+  remove(table: Table, where: Sql): Promise<void>;
+}
+
+export interface Engine extends Reader {
+  readonly name: EngineName;
+  /** Runs one piece of work at a time. What it wrote survives a crash once the promise resolves. */
+  write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
+  /** Creates those that are missing. */
+  createTables(tables: readonly Table[]): Promise<void>;
+  /** Views are no part of the stored format: they are defined at every start. */
+  defineView(name: string, definition: Sql): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,70 @@
+import { ORIGINS } from "../perception/events.ts";
+import type { Writer } from "./engine.ts";
+import { sql } from "./sql.ts";
+import type { Fields, Row, Table } from "./table.ts";
+
+/**
+ * Folds `parts` into the stored rows that share their keys, and rewrites those that changed.
+ * `merge` must not depend on the order of its arguments, nor be moved by seeing a part again.
+ */
+export async function mergeRows<F extends Fields>(
+  writer: Writer,
+  table: Table<F>,
+  parts: readonly Row<F>[],
+  merge: (a: Row<F>, b: Row<F>) => Row<F>,
+): Promise<void> {
+  if (parts.length === 0) return;
+  const found = await writer.query<Row<F>>(sql`SELECT * FROM ${table} WHERE ${table.withKeysOf(parts)}`);
+  const stored = new Map(found.map((row) => [table.keyOf(row), row]));
+  const merged = new Map(stored);
+  for (const part of parts) {
+    const key = table.keyOf(part);
+    const earlier = merged.get(key);
+    merged.set(key, earlier ? merge(earlier, part) : part);
+  }
+  await rewriteRows(writer, table, found, [...merged.values()]);
+}
+
+/** Makes the stored rows `before` into `after`, and touches only those that differ. */
+export async function rewriteRows<F extends Fields>(
+  writer: Writer,
+  table: Table<F>,
+  before: readonly Row<F>[],
+  after: readonly Row<F>[],
+): Promise<void> {
+  const outdated = new Map(before.map((row) => [table.keyOf(row), row]));
+  const changed = after.filter((row) => {
+    const old = outdated.get(table.keyOf(row));
+    const same = old && table.columns.every(({ field }) => Reflect.get(old, field) === Reflect.get(row, field));
+    if (same) outdated.delete(table.keyOf(row));
+    return !same;
+  });
+  if (outdated.size > 0) await writer.remove(table, table.withKeysOf([...outdated.values()]));
+  await writer.append(table, changed);
+}
+
+/** Sorts the best account first: the better origin, then the earlier, then by session so that no tie is left. */
+export function byAuthority(a: Account, b: Account): number {
+  return rank(a) - rank(b) || a.ts - b.ts || compare(a.sessionId, b.sessionId);
+}
+
+interface Account {
+  origin: string;
+  ts: number;
+  sessionId: string;
+}
+
+function rank({ origin }: Account): number {
+  return (ORIGINS as readonly string[]).indexOf(origin);
+}
+
+export function compare(a = "", b = ""): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** `preferred`, with what it lacks taken from `other`. */
+export function filledFrom<Value extends object>(preferred: Value, other: Value): Value {
+  const filled = { ...other };
+  for (const field in preferred) if (preferred[field] !== undefined) filled[field] = preferred[field];
+  return filled;
+}

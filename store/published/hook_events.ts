@@ -1,0 +1,52 @@
+/**
+ * `tma1_hook_events` shows each event once, whether a hook, a transcript or both told of it.
+ *
+ * The two cannot be paired by time, because a hook has only the time at which it arrived. So events of one session,
+ * type and `match_id` are counted off on each side, and a transcript's Nth is shown only if there is no Nth hook.
+ * A tool call's id is its own `match_id`, and a hook that repeats one is dropped.
+ */
+import { sql } from "../sql.ts";
+import { activity, toolCalls } from "../tables.ts";
+import { originalBlocks } from "./messages.ts";
+
+const recorded = sql`
+  SELECT ts, agent_source, session_id, agent_id, origin, event_type, tool_name, tool_use_id,
+    coalesce(match_id, tool_use_id, agent_id, '') AS match_id, tool_input, tool_result, agent_type,
+    notification_type, "message", cwd, transcript_path, conversation_id, permission_mode, "metadata"
+  FROM ${activity}`;
+
+const fromMessages = sql`
+  SELECT m.ts, m.agent_source, m.session_id, m.agent_id, 'transcript',
+    CASE WHEN m.message_type = 'user' THEN 'UserPromptSubmit' WHEN m.message_type = 'tool_use' THEN 'PreToolUse'
+      WHEN t.outcome <> 'ok' THEN 'PostToolUseFailure' ELSE 'PostToolUse' END,
+    coalesce(t.tool_name, m.tool_name), m.tool_use_id, coalesce(t.match_id, m.tool_use_id, m.agent_id, ''),
+    CASE WHEN m.message_type = 'tool_use' THEN m.content END,
+    CASE WHEN m.message_type = 'tool_result' THEN left(m.content, 4096) END, NULL, NULL,
+    CASE WHEN m.message_type = 'user' THEN m.content END, NULL, NULL, NULL, NULL, NULL
+  FROM ${originalBlocks} m LEFT JOIN ${toolCalls} t ON t.session_id = m.session_id AND t.tool_use_id = m.tool_use_id
+  WHERE m.message_type IN ('tool_use', 'tool_result') OR (m.message_type = 'user' AND m.author = 'person')`;
+
+/** One source may call a tool's end a failure and the other not. It is the same event. */
+const step = sql`replace(event_type, 'PostToolUseFailure', 'PostToolUse')`;
+
+export const hookEvents = sql`
+  WITH numbered AS (
+    SELECT *, CASE WHEN match_id = tool_use_id THEN 1 ELSE
+      row_number() OVER (PARTITION BY session_id, ${step}, match_id, origin = 'hook' ORDER BY ts) END AS nth
+    FROM (${recorded} UNION ALL ${fromMessages}) told
+  ), ranked AS (
+    SELECT *, row_number() OVER (PARTITION BY session_id, ${step}, match_id, nth ORDER BY origin = 'hook' DESC, ts) AS place
+    FROM numbered
+  )
+  SELECT e.ts, e.agent_source, e.event_type, e.session_id, coalesce(e.tool_name, '') AS tool_name,
+    coalesce(e.tool_input, '') AS tool_input, coalesce(e.tool_result, '') AS tool_result,
+    coalesce(e.tool_use_id, '') AS tool_use_id, coalesce(e.agent_id, '') AS agent_id,
+    coalesce(e.agent_type, '') AS agent_type, coalesce(e.notification_type, '') AS notification_type,
+    coalesce(e."message", '') AS "message", coalesce(e.cwd, '') AS cwd,
+    coalesce(e.transcript_path, '') AS transcript_path, coalesce(e.conversation_id, '') AS conversation_id,
+    coalesce(e.permission_mode, '') AS permission_mode, coalesce(e."metadata", '') AS "metadata",
+    t.file_path AS tool_file_path, left(t.command, 200) AS tool_command_prefix,
+    CASE WHEN e.event_type LIKE 'PostToolUse%' THEN e.event_type = 'PostToolUse' END AS tool_success,
+    CASE WHEN e.event_type = 'PostToolUseFailure' THEN t.error_summary END AS tool_error_summary
+  FROM ranked e LEFT JOIN ${toolCalls} t ON t.session_id = e.session_id AND t.tool_use_id = e.tool_use_id
+  WHERE e.place = 1`;

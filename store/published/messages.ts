@@ -1,0 +1,23 @@
+import { sql } from "../sql.ts";
+import { countedCalls, messageBlocks } from "../tables.ts";
+
+/** Every block once: a fork's copy shows only where its original is not stored. */
+export const originalBlocks = sql`(
+  SELECT * FROM ${messageBlocks} WHERE NOT inherited
+  UNION ALL
+  SELECT * FROM ${messageBlocks} copied WHERE inherited AND NOT EXISTS (
+    SELECT 1 FROM ${messageBlocks} original WHERE original.message_id = copied.message_id AND NOT original.inherited))`;
+
+/** Tokens stand only on the `usage` rows, one for each call, so that their sum is the true total. */
+export const messages = sql`
+  SELECT ts, session_id, CASE WHEN message_type IN ('user', 'tool_result') THEN 'user' ELSE 'assistant' END AS "role",
+    message_type, content, coalesce(model, '') AS model, coalesce(tool_name, '') AS tool_name,
+    coalesce(tool_use_id, '') AS tool_use_id,
+    NULL AS input_tokens, NULL AS output_tokens, NULL AS cache_read_tokens, NULL AS cache_creation_tokens,
+    NULL AS reasoning_tokens, NULL AS duration_ms, agent_source, agent_id, author
+  FROM ${originalBlocks} blocks
+  UNION ALL
+  SELECT ts, session_id, 'assistant', 'usage', '', coalesce(model, ''), '', '',
+    input_tokens, output_tokens, cache_read_tokens, cache_creation_tokens,
+    reasoning_tokens, duration_ms, agent_source, agent_id, 'model'
+  FROM ${countedCalls} WHERE "error" IS NULL`;
