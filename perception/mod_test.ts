@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { MINUTE, SHOP, Stage } from "../tests/support/stage.ts";
+
+Deno.test("a checkout is live until its sessions have ended or been idle for an hour", () => {
+  const stage = new Stage();
+  const worktree = { ...SHOP, root: "/code/shop-fix" };
+  stage.agent("a");
+  stage.agent("b");
+  const leaver = stage.agent("c", worktree);
+  assert.deepEqual(stage.perception.liveProjects(stage.now), [worktree, SHOP]);
+  leaver.hook("SessionEnd");
+  assert.deepEqual(stage.perception.liveSessions(stage.now).map((session) => session.sessionId), ["b", "a"]);
+  assert.deepEqual(stage.perception.liveProjects(stage.now + 61 * MINUTE), []);
+});
+
+Deno.test("a tool call's id names its session, also from a subagent", () => {
+  const stage = new Stage();
+  stage.agent("a").subagent("helper").begin({ toolName: "mcp__tma1__get_anomalies", toolUseId: "toolu_1" });
+  stage.agent("b").run("ls");
+  assert.equal(stage.perception.sessionOfToolUse("toolu_1")?.sessionId, "a");
+  assert.equal(stage.perception.sessionOfToolUse("toolu_2"), undefined);
+});
+
+Deno.test("the least recently active sessions are forgotten", () => {
+  const stage = new Stage();
+  const busy = stage.agent("busy");
+  for (let session = 0; session < 300; session++) {
+    stage.agent(`idle-${session}`);
+    busy.prompt();
+  }
+  assert.equal(stage.perception.session("idle-0"), undefined);
+  assert.equal(stage.perception.session("busy")?.startedAt, stage.journal[0]!.ts);
+});

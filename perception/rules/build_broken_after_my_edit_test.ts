@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { kindsOf, MINUTE, Stage } from "../../tests/support/stage.ts";
+
+const KIND = "build_broken_after_my_edit";
+const TYPE_ERROR = "src/cart.ts(12,5): error TS2322: Type 'string' is not assignable to type 'number'.";
+const WATCHED_ERROR = { message: TYPE_ERROR, filePath: "/code/shop/src/cart.ts", lineNo: 12 };
+
+for (
+  const [command, file, output] of [
+    ["npx tsc", "src/cart.ts", TYPE_ERROR],
+    ["go build ./...", "cart/cart.go", "# shop/cart\ncart/cart.go:12:5: undefined: total"],
+    ["cargo build", "src/cart.rs", "error[E0425]: cannot find value `total`\n  --> src/cart.rs:12:5"],
+    ["make", "cart.c", "cart.c:12:5: error: 'total' undeclared"],
+  ] as const
+) {
+  Deno.test(`build_broken_after_my_edit cites the line that \`${command}\` points at`, () => {
+    const agent = new Stage().agent();
+    agent.edit(file);
+    const advice = agent.fail(command, output);
+    assert.deepEqual(kindsOf(advice), [KIND]);
+    assert.ok(advice!.text.includes(`Fix ${file}:12 `), advice!.text);
+    assert.deepEqual(advice!.findings[0]!.relatedFiles, [`/code/shop/${file}`]);
+  });
+}
+
+Deno.test("build_broken_after_my_edit blames no other file, no warning and no old edit", () => {
+  const stage = new Stage();
+  const agent = stage.agent();
+  agent.edit("src/my_cart.ts");
+  agent.edit("lib/cart.ts");
+  agent.fail("npx tsc", TYPE_ERROR);
+  agent.fail("make", "lib/cart.ts:3:1: warning: unused\nld: error: no main");
+  agent.edit("src/cart.ts");
+  stage.wait(11 * MINUTE);
+  agent.fail("npm run build", TYPE_ERROR);
+  assert.deepEqual(agent.kinds, []);
+});
+
+Deno.test("build_broken_after_my_edit blocks Stop from the third failure only", () => {
+  const agent = new Stage({ disabledRules: ["repeated_failed_build"] }).agent();
+  agent.edit("src/cart.ts");
+  agent.fail("npx tsc", TYPE_ERROR, 2);
+  assert.equal(agent.stop(), undefined);
+  agent.fail("npx tsc", TYPE_ERROR);
+  assert.deepEqual(kindsOf(agent.stop()), [KIND]);
+});
+
+Deno.test("build_broken_after_my_edit tells of a watcher's error at the next tool call, until it recovers", () => {
+  const stage = new Stage();
+  const agent = stage.agent();
+  const bystander = stage.agent("bbbbbbbb-2");
+  agent.edit("src/cart.ts");
+  stage.rebuild([WATCHED_ERROR]);
+  assert.match(agent.read("README.md")!.text, /`tsc --watch` fails after your edit of src\/cart.ts/);
+  assert.deepEqual(bystander.standing, []);
+  stage.rebuild();
+  assert.deepEqual(agent.standing, []);
+});
+
+Deno.test("build_broken_after_my_edit lets go of a watcher that was stopped", () => {
+  const stage = new Stage();
+  const agent = stage.agent();
+  agent.edit("src/cart.ts");
+  stage.rebuild([WATCHED_ERROR]);
+  stage.rebuild([], 130);
+  assert.deepEqual(agent.standing, []);
+});

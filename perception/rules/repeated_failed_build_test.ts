@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { kindsOf, MINUTE, Stage } from "../../tests/support/stage.ts";
+
+const KIND = "repeated_failed_build";
+
+Deno.test("repeated_failed_build is heard with the third failure, and quotes the error", () => {
+  const agent = new Stage().agent();
+  assert.equal(agent.fail("npm run build", undefined, 2), undefined);
+  const advice = agent.fail("npm run build");
+  assert.deepEqual(kindsOf(advice), [KIND]);
+  assert.match(advice!.text, /`npm run build` has failed 3 times in a row: Error: Cannot find module 'left-pad'/);
+});
+
+Deno.test("repeated_failed_build sees one command through wrappers, redirections and folders", () => {
+  const agent = new Stage().agent();
+  agent.fail("cd /code/shop && CI=1 make all 2>&1");
+  agent.fail("rm -f out.log; time make all > out.log");
+  assert.deepEqual(kindsOf(agent.fail(`bash -lc "timeout 60 make all"`)), [KIND]);
+});
+
+Deno.test("repeated_failed_build keeps apart commands that differ late, or run in different folders", () => {
+  const agent = new Stage().agent();
+  for (const part of ["a", "b", "c"]) {
+    agent.fail(`cd packages/${part} && make`);
+    agent.fail(`./scripts/${"long-name-".repeat(10)}.sh ${part}`);
+  }
+  assert.deepEqual(agent.kinds, []);
+});
+
+Deno.test("repeated_failed_build clears only on a pass of that same command", () => {
+  const agent = new Stage().agent();
+  agent.fail("npm test", undefined, 3);
+  const lookalikes = ["ls", "npm run lint", "npm test | tail", "npm test || true", "npm test; echo done", "npm test &"];
+  for (const command of [...lookalikes, "npm test -- one.test.js", "cd docs && npm test", "echo 'npm test'"]) {
+    agent.run(command);
+    assert.ok(agent.standing.includes(KIND), command);
+  }
+  agent.beginShell("npm test", { background: true })();
+  assert.ok(agent.standing.includes(KIND));
+  agent.run("npm run lint && npm run test");
+  assert.deepEqual(agent.standing, []);
+  assert.equal(agent.stop(), undefined);
+});
+
+Deno.test("repeated_failed_build starts counting anew after a pass, or after half an hour", () => {
+  const stage = new Stage();
+  const agent = stage.agent();
+  agent.fail("make", undefined, 2);
+  agent.run("make");
+  agent.fail("make", undefined, 2);
+  stage.wait(31 * MINUTE);
+  agent.fail("make", undefined, 2);
+  assert.deepEqual(agent.kinds, []);
+});
+
+Deno.test("repeated_failed_build clears a chain once each of its steps has passed", () => {
+  const agent = new Stage().agent();
+  agent.fail("cargo build && cargo clippy", undefined, 3);
+  agent.run("cargo build");
+  assert.deepEqual(agent.standing, [KIND]);
+  agent.run("cargo clippy");
+  assert.deepEqual(agent.standing, []);
+});
+
+Deno.test("repeated_failed_build reads a failure through a pipe that hides the exit code", () => {
+  const agent = new Stage().agent();
+  for (let run = 0; run < 3; run++) {
+    agent.run("npx tsc 2>&1 | tail -5", "a.ts(1,2): error TS2304: Cannot find name 'x'.");
+  }
+  assert.deepEqual(agent.kinds, [KIND]);
+  agent.run("npx tsc 2>&1 | tail -5");
+  assert.deepEqual(agent.standing, []);
+});
+
+Deno.test("repeated_failed_build is cleared by another agent's pass in the same checkout", () => {
+  const stage = new Stage();
+  const agent = stage.agent();
+  agent.fail("make", undefined, 3);
+  stage.agent("bbbbbbbb-2").run("make");
+  assert.equal(agent.stop(), undefined);
+});
+
+Deno.test("no match, an interrupt or a denial is no failure", () => {
+  const agent = new Stage().agent();
+  for (
+    const command of ["grep -r TODO src", "rg x | head", "git diff --exit-code", "make 2>&1 | grep error", "[ -f a ]"]
+  ) {
+    agent.fail(command, "", 3);
+  }
+  for (
+    const end of [{ outcome: "denied" }, { outcome: "interrupted" }, { outcome: "failed", exitCode: 130 }] as const
+  ) {
+    for (let run = 0; run < 3; run++) agent.beginShell("make")(end);
+  }
+  assert.deepEqual(agent.kinds, []);
+  assert.equal(agent.stop(), undefined);
+});
+
+Deno.test("a watcher's failures count only after the agent's edits, and its recovery clears them", () => {
+  const stage = new Stage();
+  const agent = stage.agent();
+  const rebuild = () => stage.rebuild([{ message: "error TS2304: Cannot find name 'x'." }]);
+  for (let run = 0; run < 3; run++) rebuild();
+  assert.deepEqual(agent.standing, []);
+  for (let run = 0; run < 3; run++) {
+    agent.edit("a.ts");
+    rebuild();
+  }
+  assert.deepEqual(agent.standing, [KIND]);
+  stage.rebuild();
+  assert.equal(agent.stop(), undefined);
+});

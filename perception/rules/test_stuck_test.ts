@@ -1,0 +1,28 @@
+import assert from "node:assert/strict";
+import { kindsOf, Stage } from "../../tests/support/stage.ts";
+
+const failing = (test: string) => `FAILED tests/test_cart.py::${test} - assert 3 == 4\n1 failed in 0.1s`;
+
+Deno.test("test_stuck follows one test across different commands, and does not block Stop", () => {
+  const agent = new Stage().agent();
+  agent.fail("pytest", failing("test_total"));
+  agent.fail("uv run pytest -x tests/test_cart.py", failing("test_total"));
+  const advice = agent.fail("python -m pytest -k total", failing("test_total"));
+  assert.deepEqual(kindsOf(advice), ["test_stuck"]);
+  assert.match(advice!.text, /tests\/test_cart.py::test_total" has failed in 3 runs/);
+  assert.equal(agent.stop(), undefined);
+  agent.run("python -m pytest -k total");
+  assert.deepEqual(agent.standing, []);
+});
+
+Deno.test("test_stuck is silent while a different test fails each time", () => {
+  const agent = new Stage({ disabledRules: ["repeated_failed_build"] }).agent();
+  for (const test of ["test_a", "test_b", "test_c"]) agent.fail("pytest", failing(test));
+  assert.deepEqual(agent.kinds, []);
+});
+
+Deno.test("test_stuck and repeated_failed_build tell one cause in one line", () => {
+  const advice = new Stage().agent().fail("go test ./...", "--- FAIL: TestTotal (0.00s)\nFAIL", 3);
+  assert.deepEqual(kindsOf(advice), ["repeated_failed_build", "test_stuck"]);
+  assert.equal(advice!.text.match(/^ {2}- /gm)!.length, 1);
+});
