@@ -38,9 +38,8 @@ const MAX_DEPTH = 500;
 
 function redactUnder(key: string, value: unknown, depth: number): unknown {
   if (typeof value === "string") {
-    const redacted = redact(value);
     const secret = secretNamed(key);
-    return secret && isSecretValue(secret, redacted) ? mark(secret.kind) : redacted;
+    return secret && isSecretValue(secret, value) ? mark(secret.kind) : redact(value);
   }
   if (typeof value !== "object" || value === null) return value;
   if (depth > MAX_DEPTH) return mark("nested_too_deeply");

@@ -150,12 +150,12 @@ const PIECES = [
 const tangle = fc.array(fc.constantFrom(...PIECES), { maxLength: 14, size: "max" }).map((pieces) => pieces.join(""));
 const RUNS = { seed: 7, numRuns: Number(Deno.env.get("FUZZ_RUNS") ?? 3000) };
 
-Deno.test("redacting again changes nothing", () => {
-  fc.assert(fc.property(tangle, (text) => assert.equal(redact(redact(text)), redact(text))), RUNS);
+Deno.test("redacting again changes nothing", async () => {
+  await fc.assert(fc.property(tangle, (text) => assert.equal(redact(redact(text)), redact(text))), RUNS);
 });
 
-Deno.test("JSON stays valid at each level of escaping", () => {
-  fc.assert(
+Deno.test("JSON stays valid at each level of escaping", async () => {
+  await fc.assert(
     fc.property(tangle, tangle, tangle, fc.nat(2), (a, b, c, indent) => {
       const json = JSON.stringify({ a, [b]: [c, 1], password: a, z: b }, null, indent);
       assert.ok("z" in JSON.parse(redact(json)));

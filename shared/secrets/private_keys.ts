@@ -8,6 +8,7 @@ const BASE64 = /\\+(?:u[\da-fA-F]{4}|[^\\])?|([A-Za-z\d+/=]+)/g;
 const LINE = 32;
 /** What may lie between two lines: a line number, a diff's sign, quotes, or the headers of an encrypted key. */
 const MAX_GAP = 100;
+const LINE_BREAK = /^(?:[\s\d"',+|→#>*-]|\\+[nrt"])+$/;
 const MAX_KEY_LENGTH = 65_536;
 
 type Range = Pick<Finding, "start" | "end">;
@@ -51,7 +52,7 @@ function linesFrom(text: string, edge: Range, pieces: Range[]): Range[] {
 /** The last line of a key, or one that was cut short. Its mix of cases and digits tells it from a word. */
 function isShortLine(text: string, { start, end }: Range, gap: string): boolean {
   const piece = text.slice(start, end);
-  return !/(?<!\\)[A-Za-z]/.test(gap) && piece.length >= 4 && /.[A-Z]/.test(piece) && /[a-z\d=]/.test(piece);
+  return LINE_BREAK.test(gap) && piece.length >= 4 && /.[A-Z]/.test(piece) && /[a-z\d=]/.test(piece);
 }
 
 /** Joins neighbours into one finding unless a quote lies between them. */

@@ -48,7 +48,7 @@ export const AUTH_SCHEME = /(?:bearer|basic|token|bot|apikey|digest|negotiate)(?
 
 /** A variable, a template's slot, a mask, or an instruction to the reader. */
 const PLACEHOLDER =
-  /^(?:\$[{(]|\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*(?![a-z])|\$\d$|#?\{|<[^>]*>|%[sdvq(]|%\w+%|(?:your|my)[-_ ][a-z_ -]*$|[x*•.…_-]+$|(?:pass|password|pwd|secret|token)$)|\$\{|\{\{|(?:\.\.\.|…)$/i;
+  /^(?:\$[{(]|\$[A-Za-z_]+$|\$[A-Z_][A-Z\d_]*(?![a-z])|\$\d$|#?\{|<[\w -]*(?:>|$)|%[sdvq(]|%\w+%|(?:your|my)[-_ ][a-z_ -]*$|[x*•.…_-]+$|(?:pass|password|pwd|secret|token)$)|\$\{|\{\{|(?:\.\.\.|…)$/i;
 const NOT_A_VALUE =
   /^(?:true|false|null|nil|none|undefined|yes|no|on|off|required|optional|include|omit|same-origin|string|str|text|bytes|number|int|bool|boolean|any|unknown|never|void|object|hidden|redacted|empty|unset|missing|invalid|write|read|inherit|bearer|basic)$/i;
 const PATH = /^(?:~|\.{1,2})?\/[a-z.][\w.-]*\/[\w./-]*$|^[a-z]{2,8}:\/\//;
@@ -62,7 +62,7 @@ const SLUG = /^(?:[a-z]+|[A-Z]+|\d{1,4}|[vV]\d)(?:[-_.:/](?:[a-z]+\d{0,3}|[A-Z]+
 export const SAMPLE_LENGTH = 128;
 
 export function isPlaceholder(value: string): boolean {
-  return value.startsWith(MARK_START) || PLACEHOLDER.test(value);
+  return value.includes(MARK_START) || PLACEHOLDER.test(value);
 }
 
 /** Whether a literal value, found under a secret's name, is that secret. */
