@@ -1,4 +1,4 @@
-import { toFinding } from "./delivery.ts";
+import { type Standing, toFinding } from "./delivery.ts";
 import type { AdviceEvent, Finding } from "./events.ts";
 import { inline } from "./inline.ts";
 import type { Section } from "./sections.ts";
@@ -15,7 +15,7 @@ const BY_WORTH: Section["name"][] = ["project", "build", "external", "previous",
 /** The text, with those findings and sections that found room in it. Only they count as sent. */
 export type Block = Pick<AdviceEvent, "text" | "findings" | "sections">;
 
-export function contextBlock(sections: Section[], findings: Finding[], closing = ""): Block | undefined {
+export function contextBlock(sections: Section[], findings: Standing[], closing = ""): Block | undefined {
   const listed = listFindings(findings);
   const wrap = (kept: Section[]): string[] => [
     "<tma1-context>",
@@ -41,14 +41,14 @@ function linesOf({ fields }: Section): string[] {
 }
 
 /** One line for each cause, however many rules found it. */
-function listFindings(findings: Finding[]): { lines: string[]; findings: Finding[] } {
-  const causes = [...Map.groupBy(findings, (finding) => finding.subject).values()];
+function listFindings(findings: Standing[]): { lines: string[]; findings: Finding[] } {
+  const causes = [...Map.groupBy(findings, ({ cause, subject }) => cause ?? subject).values()];
   const lines: string[] = [];
   for (const [lead, ...others] of causes.slice(0, MAX_CAUSES)) {
     if (!lead) continue;
     const suggestion = inline(lead.suggestion, MAX_FINDING / 2);
     const evidence = inline(lead.evidence, MAX_FINDING - suggestion.length).replace(/(?<![.!?…])$/, ".");
-    const also = others.length > 0 ? ` (also: ${others.map((other) => other.kind).join(", ")})` : "";
+    const also = others.length > 0 ? ` (also: ${[...new Set(others.map((other) => other.kind))].join(", ")})` : "";
     const line = `  - [${lead.severity.toUpperCase()}] ${lead.kind} — ${evidence} ${suggestion}${also}`;
     if (lines.join("\n").length + line.length > MAX_FINDINGS) break;
     lines.push(line);

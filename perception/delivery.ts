@@ -20,17 +20,16 @@ export function standingFindings(rules: Rule[], scene: Scene): Standing[] {
 export function dueFindings(
   standing: Standing[],
   thread: Thread,
-  { channel, ts, alreadyBlocked }: Opening,
+  { channel, alreadyBlocked }: Opening,
 ): Standing[] {
-  // The context is new or was just summarised, so it holds nothing that was said before.
-  if (channel === "session_start") return standing;
   if (channel === "stop_block") {
     if (alreadyBlocked || thread.blockedThisTurn) return [];
     return standing.filter((found) => found.blocksStop && found.at > (thread.blocked.get(findingKey(found)) ?? -1));
   }
   return standing.filter((found) => {
-    const toldAt = thread.told.get(findingKey(found));
-    return toldAt === undefined || found.since > toldAt || (found.at > toldAt && ts - toldAt >= SILENCE);
+    // At a start the context is new or was just summarised, so it holds nothing that was said before.
+    const toldAt = channel === "session_start" ? undefined : thread.told.get(findingKey(found));
+    return !found.onlyAtStop && (toldAt === undefined || found.since > toldAt || found.at - toldAt >= SILENCE);
   });
 }
 

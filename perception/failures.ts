@@ -17,6 +17,8 @@ export interface FailedRun extends Omit<Diagnosis, "sites" | "showsFailure"> {
   inferred: boolean;
   /** True if it ran under `tma1 build`, out of the agent's sight. */
   unseen: boolean;
+  /** When the thread had last edited any file. */
+  editedAt: number;
   /** The first error in a file that the thread had just edited. Its path is absolute. */
   culprit?: ErrorSite;
 }
@@ -38,8 +40,12 @@ export function failureKey(steps: Step[]): string {
   return steps.map((step) => step.key).join(" && ");
 }
 
-export function recordFailure(thread: Thread, steps: Step[], { sites, ...facts }: FailedRun & Diagnosis): void {
-  const run = { ...facts, culprit: culpritOf(thread, sites, facts.ts) };
+export function recordFailure(
+  thread: Thread,
+  steps: Step[],
+  { sites, ...facts }: Omit<FailedRun, "editedAt"> & Diagnosis,
+): void {
+  const run = { ...facts, editedAt: thread.lastEditAt, culprit: culpritOf(thread, sites, facts.ts) };
   const key = failureKey(steps);
   const earlier = thread.failures.get(key);
   const { since, runs } = earlier && run.ts - earlier.latest.ts <= RECENT ? earlier : { since: run.ts, runs: [] };

@@ -29,7 +29,9 @@ export function foldTool(session: Session, event: ToolEvent, neighbours: Session
   if (event.outcome === undefined) return;
 
   Object.assign(call, { outcome: event.outcome, endedAt: event.ts, outputDigest: event.outputDigest });
-  if (call.shell && !call.background) judgeRun(thread, call.command ?? "", call.shell, event, neighbours);
+  if (call.shell && call.action === "shell" && !call.background) {
+    judgeRun(thread, call.command ?? "", call.shell, event, neighbours);
+  }
   if (event.outcome !== "ok") return;
   for (const path of new Set([...call.paths, ...call.shell?.reads ?? []])) {
     session.recentFiles.set(path, path);

@@ -1,32 +1,49 @@
-import { recentFailures } from "../failures.ts";
+import { type Failure, recentFailures } from "../failures.ts";
 import { inline } from "../inline.ts";
 import { showPath } from "../paths.ts";
-import type { Rule } from "./rule.ts";
+import type { ErrorSite } from "../shell/read_output.ts";
+import type { Thread } from "../thread.ts";
+import type { Detection, Rule, Scene } from "./rule.ts";
 
 const FAILURES_TO_BLOCK = 3;
+const TEST_FILE = /[._-](test|spec)s?\.\w+$|\/test_[^/]*$|\/(tests?|__tests__|spec)\//;
 
 /** A build or a test fails with an error in a file that the agent has just edited. */
 export const buildBrokenAfterMyEdit: Rule = {
   kind: "build_broken_after_my_edit",
-  detect: ({ session, thread, now }) =>
-    recentFailures(thread, now).flatMap(({ key, command, runs, latest }) => {
-      if (!latest.culprit) return [];
-      const { path, line, message } = latest.culprit;
-      const blamed = runs.filter((run) => run.culprit?.path === path);
-      const blocksStop = blamed.length >= FAILURES_TO_BLOCK;
-      const file = showPath(path, session.project?.root);
-      const shown = `\`${inline(command, 80)}\``;
+  detect({ session, thread, now }: Scene): Detection[] {
+    const root = session.project?.root;
+    const failures = recentFailures(thread, now);
+    const byFile = Map.groupBy(failures, ({ latest }) => latest.culprit?.path);
+    return [...byFile.values()].flatMap((blaming) => {
+      const [failure] = blaming;
+      const culprit = failure?.latest.culprit;
+      if (!failure || !culprit) return [];
+      const { path, line, message } = culprit;
+      const file = showPath(path, root);
+      const blocksStop = failure.runs.filter((run) => run.culprit?.path === path).length >= FAILURES_TO_BLOCK;
+      if (!blocksStop && !isBreakage(failure, culprit, file, thread)) return [];
+      const command = `\`${inline(failure.command, 80)}\``;
+      const check = failure.latest.unseen ? "check the build again" : `run ${command} again`;
       return {
-        subject: key,
+        subject: path,
+        cause: failure.key,
         severity: blocksStop ? "high" : "medium",
-        evidence: `${shown} fails after your edit of ${file}: ${message}`,
-        suggestion: `Fix ${file}${line ? `:${line}` : ""} before other work, then ${
-          latest.unseen ? "check the build again" : `run ${shown} again`
-        }.`,
+        evidence: `${command} fails after your edit of ${file}: ${message}`,
+        suggestion: `Fix ${file}${line ? `:${line}` : ""} before other work, then ${check}.`,
         relatedFiles: [path],
-        since: runs[0]?.ts ?? latest.ts,
-        at: latest.ts,
+        since: Math.min(...blaming.map(({ since }) => since)),
+        at: failure.latest.ts,
         blocksStop,
       };
-    }),
+    });
+  },
 };
+
+/** A new test that fails and a linter's remark are part of ordinary work, as is an error already being fixed. */
+function isBreakage({ latest, steps }: Failure, { path, line }: ErrorSite, file: string, thread: Thread): boolean {
+  if (latest.unseen) return true;
+  return line !== undefined && steps.some(({ purpose }) => purpose === "build" || purpose === "test") &&
+    !TEST_FILE.test(`/${file}`) &&
+    (thread.views.get(path)?.editedAt ?? 0) <= latest.ts;
+}

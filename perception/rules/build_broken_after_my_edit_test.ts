@@ -10,6 +10,11 @@ for (
     ["npx tsc", "src/cart.ts", TYPE_ERROR],
     ["go build ./...", "cart/cart.go", "# shop/cart\ncart/cart.go:12:5: undefined: total"],
     ["cargo build", "src/cart.rs", "error[E0425]: cannot find value `total`\n  --> src/cart.rs:12:5"],
+    [
+      "pytest",
+      "cart.py",
+      '  File "/code/shop/cart.py", line 12\n    def total(\n             ^\nSyntaxError: never closed',
+    ],
     ["make", "cart.c", "cart.c:12:5: error: 'total' undeclared"],
   ] as const
 ) {
@@ -64,4 +69,20 @@ Deno.test("build_broken_after_my_edit lets go of a watcher that was stopped", ()
   stage.rebuild([WATCHED_ERROR]);
   stage.rebuild([], 130);
   assert.deepEqual(agent.standing, []);
+});
+
+Deno.test("build_broken_after_my_edit leaves a new failing test and a linter's remark to ordinary work", () => {
+  const agent = new Stage().agent();
+  agent.edit("cart_test.go");
+  agent.fail("go test ./...", "./cart_test.go:5:2: undefined: Total");
+  agent.edit("cart.go");
+  agent.fail("golangci-lint run", "cart.go:9:1: exported function should have a comment");
+  assert.deepEqual(agent.kinds, []);
+});
+
+Deno.test("build_broken_after_my_edit tells of one file once, whichever commands trip on it", () => {
+  const agent = new Stage().agent();
+  agent.edit("src/cart.ts");
+  for (const command of ["npx tsc", "npm run build", "npm test"]) agent.fail(command, TYPE_ERROR);
+  assert.deepEqual(agent.kinds, [KIND]);
 });

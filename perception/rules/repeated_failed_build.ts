@@ -1,8 +1,9 @@
-import { recentFailures } from "../failures.ts";
+import { type FailedRun, recentFailures } from "../failures.ts";
 import { inline } from "../inline.ts";
 import type { Rule } from "./rule.ts";
 
 const FAILURES = 3;
+const FAILURES_DESPITE_PROGRESS = 6;
 
 /** One command has failed three times in half an hour, with no pass between. */
 export const repeatedFailedBuild: Rule = {
@@ -21,6 +22,13 @@ export const repeatedFailedBuild: Rule = {
         since: failure.since,
         at: latest.ts,
         blocksStop: true,
+        onlyAtStop: runs.length < FAILURES_DESPITE_PROGRESS && showsProgress(runs),
       };
     }),
 };
+
+/** Each run followed an edit and got past the errors before it. */
+function showsProgress(runs: FailedRun[]): boolean {
+  const errors = runs.map(({ error, failedTests }) => `${error?.replace(/\d+/g, "")} ${failedTests}`);
+  return new Set(errors).size === runs.length && runs.every((run, index) => run.editedAt > (runs[index - 1]?.ts ?? -1));
+}

@@ -110,3 +110,19 @@ Deno.test("a watcher's failures count only after the agent's edits, and its reco
   stage.rebuild();
   assert.equal(agent.stop(), undefined);
 });
+
+Deno.test("repeated_failed_build lets an agent work through one error after another, but not stop there", () => {
+  const agent = new Stage().agent();
+  const attempt = (name: string) => {
+    agent.edit("Makefile");
+    return kindsOf(agent.fail("make", `error: no rule for ${name}`));
+  };
+  assert.deepEqual(["a", "b", "c"].flatMap(attempt), []);
+  assert.deepEqual(kindsOf(agent.stop()), [KIND]);
+  agent.run("make");
+  assert.deepEqual(["a", "b", "a"].flatMap(attempt), [KIND]);
+  agent.run("make");
+  assert.deepEqual(["try 1", "try 2", "try 3"].flatMap(attempt), [KIND]);
+  agent.run("make");
+  assert.deepEqual([..."abcdef"].map((name) => attempt(name).length), [0, 0, 0, 0, 0, 1]);
+});

@@ -16,10 +16,14 @@ export interface Detection extends Omit<Finding, "kind"> {
   /** The time of the latest evidence. Without newer evidence, a finding is never repeated. */
   at: number;
   blocksStop?: boolean;
+  /** True if it is not worth an interruption, and matters only should the turn end on it. */
+  onlyAtStop?: boolean;
+  /** Detections with one cause are told in one line, whatever their rules. It defaults to the subject. */
+  cause?: string;
 }
 
 export interface Rule {
   kind: string;
-  /** What stands now. Detections of different rules that share a subject are one cause, and are told as one. */
+  /** What stands now, whether or not it has been told. */
   detect(scene: Scene): Detection[];
 }

@@ -1,5 +1,5 @@
 /** What a command is for, told by its first words. */
-export type Purpose = "test" | "build" | "look" | "chore" | "run";
+export type Purpose = "test" | "build" | "lint" | "look" | "chore" | "run";
 
 const names = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 
@@ -18,7 +18,7 @@ const CHORES = names(`
   . chmod cp curl gh git kill killall ln mkdir mv open perl pkill rm rmdir sed source tee touch wget xargs find`);
 
 const RUNNER = String
-  .raw`(?:npm|pnpm|yarn|bun|deno task|make|just|rake|composer|turbo|nx)(?: -\S+(?: [^-\s]\S*)?)*(?: run)?`;
+  .raw`(?:npm|pnpm|yarn|bun|deno task|mise|task|make|just|rake|composer|turbo|nx)(?: -\S+(?: [^-\s]\S*)?)*(?: run)?`;
 const TEST = new RegExp(
   String
     .raw`^(?:(?:go|cargo|deno|mix|dotnet|swift|zig build|dart|flutter|bazel|rails|playwright|mvnw?|gradlew?) test|` +
@@ -34,11 +34,17 @@ const BUILD = new RegExp(
       .raw`tsc|vue-tsc|eslint|webpack|mypy|pyright|flake8|golangci-lint|rubocop|gcc|g\+\+|cc|clang|clang\+\+|rustc|javac)(?: |$)`,
 );
 
+const LINT = /\b(\w*lint|clippy|credo|ruff|biome|flake8|rubocop)\b/;
+/** A script of the project's own, such as `./build.sh` or `node scripts/test.js`. */
+const SCRIPT = /^(?:(?:node|python3?|ruby|bash|sh) )?(?:\S*[/_-])?(build|compile|check|test)s?\.[a-z]+(?: |$)/;
+
 export function purposeOf([program = "", ...args]: string[]): Purpose {
   const name = programName(program);
   const text = [name, ...args.slice(0, 8)].join(" ");
   if (TEST.test(text)) return "test";
-  if (BUILD.test(text)) return "build";
+  if (BUILD.test(text)) return LINT.test(text) ? "lint" : "build";
+  const script = SCRIPT.exec(`${program} ${args[0] ?? ""}`)?.[1];
+  if (script !== undefined) return script === "test" ? "test" : "build";
   if (name === "sed" && args.some((arg) => /^(-[a-z]*i|--in-place)/i.test(arg))) return "chore";
   if (name === "find" && args.some((arg) => /^-(delete|exec)/.test(arg))) return "chore";
   if (name === "git" && GIT_LOOKS.has(args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? "")) return "look";

@@ -19,12 +19,19 @@ export interface Diagnosis {
 
 const MAX_LINE = 300;
 const MAX_ITEMS = 20;
+/** How many lines may lie between an error and its place. */
+const NEAR = 3;
 
 const VERDICT =
   /\berror TS\d+|^error(\[E\d+\]|: could not compile)|:\d+: (fatal )?error\b|^(--- )?FAIL(ED)?\b|\b[1-9]\d* (failed|failing|failures?)\b|^(#|ℹ) fail [1-9]|^BUILD FAIL|^make.*\*\*\*|^\*\* \(\w*Error\)|^npm (ERR!|error) |\([1-9]\d* errors?,/;
-const ERROR = /\berror\b|[a-z](Error|Exception)\b|^E {2,}\S|\bpanic(ked)?\b|\bfatal\b|^\S+:\d+:\d+: /i;
+const ERROR =
+  /\berror\b(?![./-]\w)|[a-z](Error|Exception)\b|^E {2,}\S|^panic:|panicked at|\bfatal\b|^\S+\.\w+:\d+:\d+:? /i;
 const TROUBLE = /\bfail|not found|cannot |denied|no such/i;
-const NOT_THE_CAUSE = /^(exit code|command failed|npm (ERR!|error)|>|\$|[✓✔]|ok\b|PASS)|\bwarning\b|\b0 (errors|fail)/i;
+/** Wrappers' last words, echoed commands, passes, warnings and quoted source. */
+const NOT_THE_CAUSE =
+  /^(exit code|command failed|npm (ERR!|error)|ERROR task failed|Error (Trace|Context):|[>$✓✔]|ok\b|PASS|\d+ ?[|│])|\bwarning\b|\b0 (errors|fail)|script ".*" exited/i;
+/** What a task runner or a logger puts before each line. */
+const LABEL = /^\[[a-z][\w:-]*\] +/;
 const SITE =
   /(?:^|[\s("'[])(?:file:\/\/)?((?:[a-z]:)?[\p{L}\p{N}_@./\\-]+\.[a-z]\w{0,5})(?:(?:[:(]|", line )(\d+))?/giu;
 const FAILED_TEST = [
@@ -41,7 +48,9 @@ const FAILED_TEST = [
 
 /** Reads what a build or a test printed. */
 export function readOutput(output: string): Diagnosis {
-  const lines = withoutEscapes(output).split(/[\r\n]+/).map((line) => line.trim().slice(0, MAX_LINE));
+  const lines = withoutEscapes(output).split(/[\r\n]+/).map((line) =>
+    line.trim().slice(0, MAX_LINE).replace(LABEL, "")
+  );
   const causes = lines.filter((line) => line !== "" && !NOT_THE_CAUSE.test(line));
   const error = causes.find((line) => ERROR.test(line)) ?? causes.find((line) => TROUBLE.test(line)) ?? causes.at(-1);
   const failedTests = lines.flatMap((line) => FAILED_TEST.flatMap((pattern) => pattern.exec(line)?.[1] ?? []));
@@ -53,24 +62,22 @@ export function readOutput(output: string): Diagnosis {
   };
 }
 
-/** A file counts on an error's own line, or with a line number just below one. */
+/** A file counts on an error's own line, or with a line number just below an error or, in a traceback, just above one. */
 function errorSites(lines: string[]): ErrorSite[] {
+  const isError = (line: string): boolean => ERROR.test(line) && !NOT_THE_CAUSE.test(line);
   const sites: ErrorSite[] = [];
-  let heading: string | undefined;
-  for (const text of lines) {
+  for (const [index, text] of lines.entries()) {
     if (sites.length >= MAX_ITEMS) break;
-    if (NOT_THE_CAUSE.test(text)) {
-      if (/\bwarning\b/i.test(text)) heading = undefined;
-      continue;
-    }
-    const isError = ERROR.test(text);
+    if (NOT_THE_CAUSE.test(text)) continue;
+    const near = text.startsWith('File "')
+      ? lines.slice(index, index + NEAR + 1)
+      : lines.slice(Math.max(0, index - NEAR), index + 1).reverse();
+    const message = near.find((line) => isError(line) || /\bwarning\b/i.test(line));
+    if (message === undefined || !isError(message)) continue;
     for (const [, path = "", line] of text.matchAll(SITE)) {
-      const message = isError ? text : line === undefined ? undefined : heading;
-      if (message !== undefined) {
-        sites.push({ path, line: line ? Number(line) : undefined, message: inline(message, 160) });
-      }
+      if (line !== undefined) sites.push({ path, line: Number(line), message: inline(message, 160) });
+      else if (message === text) sites.push({ path, message: inline(message, 160) });
     }
-    if (isError) heading = text;
   }
   return sites;
 }
