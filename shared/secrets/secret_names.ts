@@ -37,7 +37,8 @@ const NAMES: [pattern: RegExp, kind: SecretName["kind"] | undefined, certain?: t
 
 /** What a variable, key, header or flag of this name holds, if that may be a secret. */
 export function secretNamed(name: string): SecretName | undefined {
-  if (!HAS_NAME_ENDING.test(name)) return undefined;
+  // `PASS` is a test runner's verdict.
+  if (!HAS_NAME_ENDING.test(name) || name === "PASS") return undefined;
   const words = name.slice(-64).replace(/(?<=[a-z\d])(?=[A-Z])|[^A-Za-z\d]+/g, "_").toLowerCase();
   const [pattern, kind, certain = false] = NAMES.find(([pattern]) => pattern.test(words)) ?? [];
   if (kind) return { kind, certain };
