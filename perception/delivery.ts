@@ -27,8 +27,10 @@ export function dueFindings(
     return standing.filter((found) => found.blocksStop && found.at > (thread.blocked.get(findingKey(found)) ?? -1));
   }
   return standing.filter((found) => {
-    // At a start the context is new or was just summarised, so it holds nothing that was said before.
-    const toldAt = channel === "session_start" ? undefined : thread.told.get(findingKey(found));
+    // At a start the context is new or was just summarised, so what is grave is said again.
+    const toldAt = channel === "session_start" && found.severity === "high"
+      ? undefined
+      : thread.told.get(findingKey(found));
     return !found.onlyAtStop && (toldAt === undefined || found.since > toldAt || found.at - toldAt >= SILENCE);
   });
 }

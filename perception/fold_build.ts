@@ -13,8 +13,8 @@ export function foldBuild(event: BuildEvent, errors: ErrorSite[], sessions: Sess
   const steps = readCommand(command, event.project.root).steps.map((step) => ({ ...step, masked: false }));
   if (steps.length === 0) return;
   const key = failureKey(steps);
-  const { failedTests } = readOutput(errors.map((error) => error.message).join("\n"));
-  const run = { ts, line: command, error: errors[0]?.message, sites: errors, failedTests };
+  const { failedTests, signature } = readOutput(errors.map((error) => error.message).join("\n"));
+  const run = { ts, line: command, error: errors[0]?.message, sites: errors, failedTests, signature };
 
   for (const thread of sessions.flatMap((session) => session.threads)) {
     const last = thread.failures.get(key)?.latest;

@@ -80,7 +80,7 @@ function judgeRun(thread: Thread, line: string, shell: ShellCommand, event: Tool
   if (shell.steps.length === 0 || shell.detaches || STOPPED_EXIT_CODES.has(exitCode)) return;
   if (outcome !== "ok" && outcome !== "failed") return;
   const exitedBadly = outcome === "failed" || exitCode !== 0;
-  const inferred = !exitedBadly || shell.endsInLook;
+  const inferred = !exitedBadly || shell.failsForOthers;
   const mayHideFailure = shell.steps.some((step) => step.masked && step.purpose !== "run");
   const diagnosis = exitedBadly || mayHideFailure ? readOutput(output) : undefined;
   if (diagnosis && (!inferred || diagnosis.showsFailure)) {

@@ -153,7 +153,8 @@ export class Perception {
   /** The whole context block as a session would get it now. */
   contextBlock(sessionId: string, now: number): string | undefined {
     const session = this.#sessions.get(sessionId);
-    return session && this.advise({ ...sessionState(session), ts: now, channel: "session_start" })?.text;
+    if (!session) return undefined;
+    return contextBlock(this.#sections(session, session.main, now), this.#standing(session, session.main, now))?.text;
   }
 
   /** One for each tag that ran in the last day, newest first. */

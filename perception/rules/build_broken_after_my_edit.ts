@@ -43,7 +43,8 @@ export const buildBrokenAfterMyEdit: Rule = {
 /** A new test that fails and a linter's remark are part of ordinary work, as is an error already being fixed. */
 function isBreakage({ latest, steps }: Failure, { path, line }: ErrorSite, file: string, thread: Thread): boolean {
   if (latest.unseen) return true;
-  return line !== undefined && steps.some(({ purpose }) => purpose === "build" || purpose === "test") &&
+  const isBuild = steps.every(({ purpose }) => purpose === "build" || purpose === "test");
+  return line !== undefined && isBuild &&
     !TEST_FILE.test(`/${file}`) &&
     (thread.views.get(path)?.editedAt ?? 0) <= latest.ts;
 }

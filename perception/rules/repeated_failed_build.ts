@@ -27,8 +27,8 @@ export const repeatedFailedBuild: Rule = {
     }),
 };
 
-/** Each run followed an edit and got past the errors before it. */
+/** The agent has been editing, and no two runs failed alike. */
 function showsProgress(runs: FailedRun[]): boolean {
-  const errors = runs.map(({ error, failedTests }) => `${error?.replace(/\d+/g, "")} ${failedTests}`);
-  return new Set(errors).size === runs.length && runs.every((run, index) => run.editedAt > (runs[index - 1]?.ts ?? -1));
+  const edited = runs.some((run, index) => run.editedAt > (runs[index - 1]?.ts ?? Infinity));
+  return edited && new Set(runs.map((run) => run.signature)).size === runs.length;
 }

@@ -27,7 +27,7 @@ function runsFailing(test: string, failures: Failure[]): FailedRun[] {
 
 /** For a runner whose output names no test. */
 function runsEndingAlike({ runs, latest }: Failure): FailedRun[] {
-  return runs.filter((run) => run.failedTests.length === 0 && run.error === latest.error);
+  return runs.filter((run) => run.failedTests.length === 0 && run.signature === latest.signature);
 }
 
 function detection({ key, command, latest }: Failure, runs: FailedRun[], test?: string): Detection {

@@ -10,7 +10,8 @@ export const PAGERS = names("cat bat head tail nl less more sed get-content");
 const LOOKERS = names(`
   [ [[ ag awk basename cd cmp column cut date df diff dirname done du echo egrep esac exit export false fd fgrep fi file
   find for grep id jq ls lsof nc netstat pgrep ping popd printenv printf ps pushd pwd readlink realpath rg set sleep sort
-  ss stat test tr tree true type uname uniq wait wc which whoami command } select-string get-childitem`);
+  ss stat test tr tree true type uname uniq wait wc which whoami command }`);
+const LOOKING_CMDLET = /^(get|select|where|format|group|measure|sort|test|write)-[a-z]+$/;
 const GIT_LOOKS = names("blame cat-file check-ignore describe diff grep log ls-files rev-list rev-parse show status");
 
 /** They may change files, but their failure is not a failing build. */
@@ -48,7 +49,7 @@ export function purposeOf([program = "", ...args]: string[]): Purpose {
   if (name === "sed" && args.some((arg) => /^(-[a-z]*i|--in-place)/i.test(arg))) return "chore";
   if (name === "find" && args.some((arg) => /^-(delete|exec)/.test(arg))) return "chore";
   if (name === "git" && GIT_LOOKS.has(args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? "")) return "look";
-  if (LOOKERS.has(name) || PAGERS.has(name)) return "look";
+  if (LOOKERS.has(name) || PAGERS.has(name) || LOOKING_CMDLET.test(name)) return "look";
   return CHORES.has(name) ? "chore" : "run";
 }
 

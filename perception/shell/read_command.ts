@@ -22,13 +22,13 @@ export interface ShellCommand {
   detaches: boolean;
   /** True if it sleeps, as a poll does. */
   waits: boolean;
-  /** True if the line can fail because of a last look, as in `npm test | grep FAIL`. */
-  endsInLook: boolean;
+  /** True if the line can fail although its steps passed, as in `npm test | grep FAIL`. */
+  failsForOthers: boolean;
 }
 
 const MAX_LENGTH = 8000;
 const PREFIX =
-  /^(?:\w+=\S*|[!{]|if|then|else|do|while|until|time|env|sudo|nice|nohup|exec|timeout(?: -\S+)* \S+|(?:npx|bunx|uvx)(?: -\S+)*|(?:pnpm|yarn|bundle) exec|(?:uv|poetry|pipenv) run|\S*python[\d.]* -m|tma1 build(?:(?: \S+)*? --)?) /;
+  /^(?:\w+=\S*|[!{]|if|then|else|do|while|until|time|env|sudo|rtk(?: test| proxy)?|nice|nohup|exec|timeout(?: -\S+)* \S+|(?:npx|bunx|uvx)(?: -\S+)*|(?:pnpm(?: --filter \S+)?|yarn|bundle) exec|(?:uv|poetry|pipenv) run|\S*python[\d.]* -m|tma1 build(?:(?: \S+)*? --)?) /;
 
 export function readCommand(line: string, cwd: string): ShellCommand {
   const commands = splitCommand(line.slice(0, MAX_LENGTH)).flatMap(unwrapShell);
@@ -39,7 +39,7 @@ export function readCommand(line: string, cwd: string): ShellCommand {
     mayWrite: false,
     detaches: false,
     waits: false,
-    endsInLook: false,
+    failsForOthers: false,
   };
   let folder = resolvePath(cwd, ".");
   let masked = false;
@@ -65,7 +65,9 @@ export function readCommand(line: string, cwd: string): ShellCommand {
     read.mayWrite ||= command.redirects || purpose !== "look";
     read.detaches ||= command.then === "&";
     read.waits ||= program === "sleep";
-    read.endsInLook = /^(e?grep|rg|diff|test|\[|ls)$/.test(program);
+    // After `make ||` or `make;`, an `exit` passes on what make did.
+    read.failsForOthers = !/^(exit|echo|printf|true|})$/.test(program) && (purpose === "look" || purpose === "chore") &&
+      (read.steps.every((step) => step.masked) || /^(e?grep|rg|diff|test|\[|ls|git)$/.test(program));
   }
   // Beside a build or a test, other programs only set the scene.
   const checks = read.steps.filter((step) => step.purpose !== "run");

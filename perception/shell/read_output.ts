@@ -13,6 +13,8 @@ export interface Diagnosis {
   showsFailure: boolean;
   /** The line that best says what went wrong. */
   error?: string;
+  /** Equal for runs that fail with the same errors, even on other lines or after another time. */
+  signature: string;
   sites: ErrorSite[];
   failedTests: string[];
 }
@@ -27,9 +29,10 @@ const VERDICT =
 const ERROR =
   /\berror\b(?![./-]\w)|[a-z](Error|Exception)\b|^E {2,}\S|^panic:|panicked at|\bfatal\b|^\S+\.\w+:\d+:\d+:? /i;
 const TROUBLE = /\bfail|not found|cannot |denied|no such/i;
+const REMARK = /^\S+\.\w+:\d+: /;
 /** Wrappers' last words, echoed commands, passes, warnings and quoted source. */
 const NOT_THE_CAUSE =
-  /^(exit code|command failed|npm (ERR!|error)|ERROR task failed|Error (Trace|Context):|[>$✓✔]|ok\b|PASS|\d+ ?[|│])|\bwarning\b|\b0 (errors|fail)|script ".*" exited/i;
+  /^(exit code|command failed|npm (ERR!|error)|ERROR task failed|Error (Trace|Context):|[>$✓✔]|ok\b|PASS|FAIL(\s+\S+\s+[\d.]+s)?$|\d+ ?[|│])|\bwarning\b|\b0 (errors|fail)|script ".*" exited/i;
 /** What a task runner or a logger puts before each line. */
 const LABEL = /^\[[a-z][\w:-]*\] +/;
 const SITE =
@@ -44,6 +47,7 @@ const FAILED_TEST = [
   /^(?:[✕×✖✗]|\(fail\)|not ok \d+ -) (?!failing tests|\d+ problem)(.+?)(?: [([]?[\d.]+ ?m?s[)\]]?)?$/,
   /^\d+\) (test .+)/,
   /^rspec (\S+)/,
+  /^(?:✘ +\d+ |\d+\) )?\[\w+\] › \S+ › (.+?)(?: \(\d.*\)| ─+)?$/,
 ];
 
 /** Reads what a build or a test printed. */
@@ -52,14 +56,27 @@ export function readOutput(output: string): Diagnosis {
     line.trim().slice(0, MAX_LINE).replace(LABEL, "")
   );
   const causes = lines.filter((line) => line !== "" && !NOT_THE_CAUSE.test(line));
-  const error = causes.find((line) => ERROR.test(line)) ?? causes.find((line) => TROUBLE.test(line)) ?? causes.at(-1);
+  const error = [ERROR, TROUBLE, REMARK].flatMap((kind) => causes.find((line) => kind.test(line)) ?? [])[0] ??
+    causes.at(-1);
   const failedTests = lines.flatMap((line) => FAILED_TEST.flatMap((pattern) => pattern.exec(line)?.[1] ?? []));
   return {
     showsFailure: lines.some((line) => VERDICT.test(line)),
     error: error === undefined ? undefined : inline(error, 160),
+    signature: signatureOf([
+      error ?? "",
+      ...causes.filter((line) => ERROR.test(line) || REMARK.test(line)),
+      ...failedTests,
+    ]),
     sites: errorSites(lines),
     failedTests: [...new Set(failedTests)].slice(0, MAX_ITEMS),
   };
+}
+
+function signatureOf(lines: string[]): string {
+  return [...new Set(lines.map((line) => line.replace(/0x\w+|\d+/g, "")))].slice(0, MAX_ITEMS).join("\n").slice(
+    0,
+    1000,
+  );
 }
 
 /** A file counts on an error's own line, or with a line number just below an error or, in a traceback, just above one. */
