@@ -45,9 +45,10 @@ export function describeCall(toolName: string, input: unknown, cwd?: string): Pa
   return { toolName, action, paths, inputDigest: digest(JSON.stringify(input) ?? "") };
 }
 
-const INTERRUPTED = /\[Request interrupted by user|^Interrupted by user|Command was aborted before completion/;
+const INTERRUPTED =
+  /\[Request interrupted by user|^Interrupted by user|Command was aborted before completion|^<tool_use_error>Sibling tool call/;
 const DENIED =
-  /^The user doesn't want to |^Permission (to use|for this) |requested permissions to |requires approval|was blocked\. For security|^\w+:\w+ hook error/;
+  /^The user doesn't want to |^<tool_use_error>Blocked:|^Permission (to use|for this) |requested permissions to |requires approval|was blocked\. For security|^\w+:\w+ hook error/;
 
 /** Claude Code tells a refusal, an interrupt and an exit code only in the words of the error. */
 export function describeError(output: string): Partial<ToolEvent> {

@@ -32,7 +32,7 @@ export const toolLoop: Rule = {
         severity: "medium",
         evidence: `You have run ${described} ${rounds} times in a row with the same result`,
         suggestion: "Another round will not change it: act on the result you have, or try a different approach.",
-        relatedFiles: [...new Set(cycle.flatMap((call) => call.paths))],
+        relatedFiles: [],
         since: looped.length < thread.calls.capacity / 2 ? looped.at(-1)?.startedAt ?? now : thread.turnStartedAt,
         at: looped[0]?.endedAt ?? now,
       }];
