@@ -3,8 +3,9 @@ import * as v from "valibot";
 import type { Event } from "../../perception/events.ts";
 import { id, maybe, maybeText, time } from "../fields.ts";
 import type { LineFormat } from "../json_lines.ts";
+import { activityOf } from "../line_events.ts";
 import { readAssistantLine, readUserLine } from "./transcript_conversation.ts";
-import { activityOf, type FileState, type Line } from "./transcript_line.ts";
+import type { FileState, Line } from "./transcript_line.ts";
 import { readAttachmentLine, readSystemLine } from "./transcript_notices.ts";
 
 const READERS = new Map<string, (body: unknown, line: Line) => Event[]>([

@@ -3,10 +3,11 @@ import type { Event, MessageEvent, ToolEvent } from "../../perception/events.ts"
 import { digest } from "../../shared/digest.ts";
 import { isInjectedContext, isOwnTool } from "../authorship.ts";
 import { id, maybe, maybeText } from "../fields.ts";
+import { activityOf, messageOf } from "../line_events.ts";
 import { Usage } from "./calls.ts";
 import { isTypedByPerson } from "./prompts.ts";
 import { describeCall, describeError } from "./tools.ts";
-import { activityOf, callOf, type Line, messageOf } from "./transcript_line.ts";
+import { callOf, type Line } from "./transcript_line.ts";
 
 const MAX_OPEN_TOOLS = 64;
 

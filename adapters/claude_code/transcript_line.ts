@@ -1,4 +1,5 @@
-import type { ActivityEvent, ActivityType, CallEvent, InSession, MessageEvent } from "../../perception/events.ts";
+import type { CallEvent } from "../../perception/events.ts";
+import type { TranscriptLine } from "../line_events.ts";
 import { type CallIds, identifyCall } from "./calls.ts";
 
 /** What is remembered from one line of a transcript to the next. */
@@ -21,27 +22,12 @@ export interface FileState {
 }
 
 /** What every line of the conversation has. */
-export interface Line {
-  where: InSession;
-  uuid: string;
-  offset: number;
+export interface Line extends TranscriptLine {
   cwd?: string;
   gitBranch?: string;
-  /** True for a fork's copy of its parent's line. `madeBy` is that parent, where the line names it. */
-  inherited: boolean;
+  /** The session that an inherited line was copied from, where the line names it. */
   madeBy?: string;
   state: FileState;
-}
-
-type Block = Pick<MessageEvent, "messageType" | "author" | "content" | "model" | "toolName" | "toolUseId">;
-
-export function messageOf({ where, uuid, offset, inherited }: Line, index: number, block: Block): MessageEvent {
-  const messageId = index === 0 ? uuid : `${uuid}.${index}`;
-  return { kind: "message", ...where, messageId, position: offset + index, inherited, ...block };
-}
-
-export function activityOf({ where, uuid }: Line, eventType: ActivityType): ActivityEvent {
-  return { kind: "activity", ...where, origin: "transcript", eventType, eventId: `${uuid}.${eventType}` };
 }
 
 export function callOf(line: Line, ids: Omit<CallIds, "recordId">, facts: Partial<CallEvent>): CallEvent {

@@ -2,10 +2,11 @@ import * as v from "valibot";
 import type { Event } from "../../perception/events.ts";
 import { isInjectedContext } from "../authorship.ts";
 import { id, maybe, maybeText } from "../fields.ts";
+import { activityOf, messageOf } from "../line_events.ts";
 import { Usage } from "./calls.ts";
 import { isTypedByPerson } from "./prompts.ts";
 import { purposeOf } from "./telemetry.ts";
-import { activityOf, callOf, type Line, messageOf } from "./transcript_line.ts";
+import { callOf, type Line } from "./transcript_line.ts";
 
 const SystemLine = v.object({
   subtype: maybeText,

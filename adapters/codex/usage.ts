@@ -1,0 +1,30 @@
+import * as v from "valibot";
+import { amount } from "../fields.ts";
+import type { NestedCounts } from "../token_counts.ts";
+
+export type Usage = Required<NestedCounts>;
+
+const count = v.nullish(amount, 0);
+
+/** Token counts as rollouts and hooks spell them. */
+export const Usage = v.pipe(
+  v.object({
+    input_tokens: count,
+    cached_input_tokens: count,
+    cache_write_input_tokens: count,
+    output_tokens: count,
+    reasoning_output_tokens: count,
+  }),
+  v.transform((usage): Usage => ({
+    input: usage.input_tokens,
+    cacheRead: usage.cached_input_tokens,
+    cacheWrite: usage.cache_write_input_tokens,
+    output: usage.output_tokens,
+    reasoning: usage.reasoning_output_tokens,
+  })),
+);
+
+/** Local model servers reuse response ids, so one names a call only within its thread. */
+export function callIdOf(threadId: string, responseId: string): string {
+  return `${threadId}:${responseId}`;
+}
