@@ -48,9 +48,13 @@ export function purposeOf([program = "", ...args]: string[]): Purpose {
   if (script !== undefined) return script === "test" ? "test" : "build";
   if (name === "sed" && args.some((arg) => /^(-[a-z]*i|--in-place)/i.test(arg))) return "chore";
   if (name === "find" && args.some((arg) => /^-(delete|exec)/.test(arg))) return "chore";
-  if (name === "git" && GIT_LOOKS.has(args.find((arg) => /^[a-z][a-z-]*$/.test(arg)) ?? "")) return "look";
+  if (name === "git" && GIT_LOOKS.has(gitCommand(args))) return "look";
   if (LOOKERS.has(name) || PAGERS.has(name) || LOOKING_CMDLET.test(name)) return "look";
   return CHORES.has(name) ? "chore" : "run";
+}
+
+function gitCommand(args: string[]): string {
+  return args.find((arg, index) => !arg.startsWith("-") && !/^-c$/i.test(args[index - 1] ?? "")) ?? "";
 }
 
 export function programName(program: string): string {

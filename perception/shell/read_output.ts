@@ -26,6 +26,7 @@ const NEAR = 3;
 
 const VERDICT =
   /\berror TS\d+|^error(\[E\d+\]|: could not compile)|:\d+: (fatal )?error\b|^(--- )?FAIL(ED)?\b|\b[1-9]\d* (failed|failing|failures?)\b|^(#|ℹ) fail [1-9]|^BUILD FAIL|^make.*\*\*\*|^\*\* \(\w*Error\)|^npm (ERR!|error) |\([1-9]\d* errors?,/;
+const PASSED_TEST = /^([✓✔√]|ok\b|\(pass\)|(--- )?PASS|=== RUN|# Subtest)|\.\.\. ok\b/;
 const ERROR =
   /\berror\b(?![./-]\w)|[a-z](Error|Exception)\b|^E {2,}\S|^panic:|panicked at|\bfatal\b|^\S+\.\w+:\d+:\d+:? /i;
 const TROUBLE = /\bfail|not found|cannot |denied|no such/i;
@@ -60,7 +61,7 @@ export function readOutput(output: string): Diagnosis {
     causes.at(-1);
   const failedTests = lines.flatMap((line) => FAILED_TEST.flatMap((pattern) => pattern.exec(line)?.[1] ?? []));
   return {
-    showsFailure: lines.some((line) => VERDICT.test(line)),
+    showsFailure: lines.some((line) => VERDICT.test(line) && !PASSED_TEST.test(line)),
     error: error === undefined ? undefined : inline(error, 160),
     signature: signatureOf([
       error ?? "",

@@ -8,7 +8,7 @@ export interface SimpleCommand {
   then: string;
 }
 
-const HERE_DOCUMENT = /<<-?[ \t]*(['"]?)(\w+)\1([^\n]*)[^]*?(?:\n\s*\2(?=\s|$)|$)/g;
+const HERE_DOCUMENT = /<<-?[ \t]*(['"]?)(\w+)\1([^\n]*)[^]*?(?:\n[ \t]*\2(?=\s|$)|$)/g;
 const WORD = String.raw`(?:'[^']*'?|"(?:\\[^]|[^"\\])*"?|\$\([^()]*\)|\\[^]|[^\s;&|()<>'"\\])+`;
 const TOKEN = new RegExp(
   String.raw`#[^\n]*|(&&|\|\||\|&?|&(?!>)|[;\n])|([\d&]?[<>]+&?)[ \t]*(${WORD})?|(${WORD})`,
