@@ -6,4 +6,7 @@ export interface CommandEntry {
   load(): Promise<{ default: Command }>;
 }
 
-export const COMMANDS: Record<string, CommandEntry> = {};
+export const COMMANDS: Record<string, CommandEntry> = {
+  install: { summary: "Wire a coding agent to tma1", load: () => import("./commands/install.ts") },
+  uninstall: { summary: "Undo an install", load: () => import("./commands/uninstall.ts") },
+};

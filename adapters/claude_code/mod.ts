@@ -19,4 +19,5 @@ export const claudeCode: Adapter = {
       serviceName === "claude-code" || scopeName.startsWith("com.anthropic.claude_code"),
     read: readTelemetry,
   },
+  wiring: () => import("./wiring.ts"),
 };

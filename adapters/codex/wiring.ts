@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { type Environment, stateDir } from "../../shared/paths.ts";
+import { serverUrl, type Settings } from "../../shared/settings.ts";
+import { hookCommand } from "../wiring/hook_script.ts";
+import { hooksEdit } from "../wiring/hooks_edit.ts";
+import { pointsAtServer } from "../wiring/points_at_server.ts";
+import { TOML_FORMAT } from "../wiring/toml_format.ts";
+import { valuesEdit } from "../wiring/values_edit.ts";
+import type { FileEdit, Wiring, WiringContext } from "../wiring/wiring.ts";
+
+/** The two events around a model request are left out: the rollout says all that they do. */
+const EVENTS = [
+  ...["SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "Interrupt"],
+  ...["PreToolUse", "PostToolUse", "PermissionRequest", "SubagentStart", "SubagentStop", "PreCompact", "PostCompact"],
+];
+
+const SIGNAL_BY_EXPORTER = { exporter: "logs", trace_exporter: "traces", metrics_exporter: "metrics" };
+
+const wiring: Wiring = {
+  title: "Codex",
+  executable: "codex",
+  home,
+  instructionFiles: ["AGENTS.md"],
+  edits: ({ env, settings }: WiringContext): FileEdit[] => [
+    {
+      ...hooksEdit(join(home(env), "hooks.json"), EVENTS, hookCommand(settings, ["codex"])),
+      followUp: "Start `codex`, review the new hooks and trust them. Until then Codex does not run them.",
+    },
+    telemetryEdit(join(home(env), "config.toml"), settings),
+  ],
+};
+export default wiring;
+
+function home(env: Environment): string {
+  return stateDir(env, "CODEX_HOME", ".codex");
+}
+
+function telemetryEdit(path: string, settings: Settings): FileEdit {
+  const exporters = Object.entries(SIGNAL_BY_EXPORTER).map(([exporter, signal]) => [
+    exporter,
+    { "otlp-http": { endpoint: `${serverUrl(settings)}/v1/${signal}`, protocol: "binary" } },
+  ]);
+  return valuesEdit({
+    purpose: "telemetry",
+    path,
+    format: TOML_FORMAT,
+    table: ["otel"],
+    values: { log_user_prompt: true, ...Object.fromEntries(exporters) },
+    followUp: "Run `codex app-server daemon restart`, so that Codex's background server sends telemetry.",
+    obstacle(theirs: Record<string, unknown>): string | undefined {
+      for (const exporter of Object.keys(SIGNAL_BY_EXPORTER)) {
+        const endpoint = Object.values(Object(theirs[exporter])).map((transport) => Object(transport).endpoint).find(
+          Boolean,
+        );
+        if (endpoint && !pointsAtServer(endpoint, settings)) {
+          return `otel.${exporter} already has the endpoint ${JSON.stringify(endpoint)} in ${path}`;
+        }
+      }
+      return theirs.exporter === "none" ? `otel.exporter is "none" in ${path}` : undefined;
+    },
+  });
+}

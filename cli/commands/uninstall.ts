@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type PlanOptions, planWiring } from "../../adapters/wiring/plan_wiring.ts";
+import { selectWirings } from "../../adapters/wiring/select_wirings.ts";
+import { messageOf, UserError } from "../../shared/errors.ts";
+import { homeDir, isWithin } from "../../shared/paths.ts";
+import { serverUrl } from "../../shared/settings.ts";
+import { type Command, parseFlags } from "../command.ts";
+import { carryOut, say } from "../wiring/carry_out.ts";
+import { planOptions, WIRING_FLAGS } from "../wiring/flags.ts";
+
+const FLAGS = {
+  ...WIRING_FLAGS,
+  "purge-data": { type: "boolean", help: "Also delete all that tma1 recorded: data/ and bin/ in its data folder" },
+} as const;
+
+const command: Command = {
+  usage: "--adapter LIST [flags]",
+  description: "Takes out what `tma1 install` put into an agent's files, and nothing else. Recorded data is kept.",
+  flags: FLAGS,
+  examples: [
+    "tma1 uninstall --adapter claude-code",
+    "tma1 uninstall --adapter codex --project . --dry-run",
+    "tma1 uninstall --adapter all --purge-data",
+  ],
+
+  async run(args: string[]): Promise<void> {
+    const { values } = parseFlags(args, FLAGS);
+    if (values.adapter === undefined) throw new UserError(`--adapter is required: ${FLAGS.adapter.help}.`);
+    const dryRun = values["dry-run"];
+    const options = planOptions(values);
+    const plan = planWiring("uninstall", await selectWirings(values.adapter, () => true), options);
+    const doomed = values["purge-data"] ? await foldersToPurge(options, dryRun) : [];
+
+    carryOut(plan, dryRun);
+    for (const folder of doomed) {
+      if (!dryRun) await Deno.remove(folder, { recursive: true }).catch((error) => cannotPurge(messageOf(error)));
+      say(`${dryRun ? "Would remove" : "Removed"} ${folder}`);
+    }
+    for (const { wiring, outcomes, held } of plan.agents) {
+      const wired = outcomes.some(({ edit, changed }) => changed && edit.purpose === "hooks");
+      say(
+        `${wiring.title} ${!wired ? "was not" : dryRun ? "would no longer be" : "is no longer"} wired to tma1.`,
+        "bold",
+      );
+      for (const path of held.filter(existsSync)) {
+        say(`  ${path} keeps its tma1 block. Name its project in --project to remove it.`);
+      }
+    }
+    if (dryRun) say("This was a dry run: nothing was changed.");
+  },
+};
+export default command;
+
+async function foldersToPurge({ env, settings }: PlanOptions, dryRun = false): Promise<string[]> {
+  const { dataDir } = settings;
+  if (isWithin(dataDir, homeDir(env))) cannotPurge(`the data folder ${dataDir} also holds files of your own`);
+  const url = serverUrl(settings);
+  const running = !dryRun &&
+    await fetch(`${url}/health`, { signal: AbortSignal.timeout(2000) }).then((reply) => reply.ok, () => false);
+  if (running) cannotPurge(`tma1 is running at ${url}. Stop it first`);
+  return ["data", "bin"].map((name) => join(dataDir, name)).filter(existsSync);
+}
+
+function cannotPurge(reason: string): never {
+  throw new UserError(`Cannot purge the data: ${reason}.`);
+}
