@@ -17,4 +17,5 @@ export const codex: Adapter = {
     claims: ({ serviceName, scopeName }) => /^codex([-_ ]|$)/i.test(serviceName) || scopeName.startsWith("codex_"),
     read: readTelemetry,
   },
+  wiring: () => import("./wiring.ts"),
 };

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { type Environment, stateDir } from "../../shared/paths.ts";
 import { serverUrl, type Settings } from "../../shared/settings.ts";
 import { hookCommand } from "../wiring/hook_script.ts";
 import { hooksEdit } from "../wiring/hooks_edit.ts";
@@ -7,6 +6,7 @@ import { pointsAtServer } from "../wiring/points_at_server.ts";
 import { TOML_FORMAT } from "../wiring/toml_format.ts";
 import { valuesEdit } from "../wiring/values_edit.ts";
 import type { FileEdit, Wiring, WiringContext } from "../wiring/wiring.ts";
+import { codexHome } from "./paths.ts";
 
 /** The two events around a model request are left out: the rollout says all that they do. */
 const EVENTS = [
@@ -19,21 +19,17 @@ const SIGNAL_BY_EXPORTER = { exporter: "logs", trace_exporter: "traces", metrics
 const wiring: Wiring = {
   title: "Codex",
   executable: "codex",
-  home,
+  home: codexHome,
   instructionFiles: ["AGENTS.md"],
   edits: ({ env, settings }: WiringContext): FileEdit[] => [
     {
-      ...hooksEdit(join(home(env), "hooks.json"), EVENTS, hookCommand(settings, ["codex"])),
+      ...hooksEdit(join(codexHome(env), "hooks.json"), EVENTS, hookCommand(settings, ["codex"])),
       followUp: "Start `codex`, review the new hooks and trust them. Until then Codex does not run them.",
     },
-    telemetryEdit(join(home(env), "config.toml"), settings),
+    telemetryEdit(join(codexHome(env), "config.toml"), settings),
   ],
 };
 export default wiring;
-
-function home(env: Environment): string {
-  return stateDir(env, "CODEX_HOME", ".codex");
-}
 
 function telemetryEdit(path: string, settings: Settings): FileEdit {
   const exporters = Object.entries(SIGNAL_BY_EXPORTER).map(([exporter, signal]) => [

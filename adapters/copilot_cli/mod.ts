@@ -20,4 +20,5 @@ export const copilotCli: Adapter = {
     claims: ({ serviceName, scopeName }) => serviceName === "github-copilot" || scopeName === "github.copilot",
     read: readTelemetry,
   },
+  wiring: () => import("./wiring.ts"),
 };

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { type Environment, stateDir } from "../../shared/paths.ts";
 import { hookCommand } from "../wiring/hook_script.ts";
 import { HOOK_TIMEOUT } from "../wiring/hooks_edit.ts";
 import { ownFileEdit } from "../wiring/own_file_edit.ts";
 import type { FileEdit, Wiring, WiringContext } from "../wiring/wiring.ts";
+import { copilotHome } from "./paths.ts";
 
 /** permissionRequest is left out: it fires for every tool, and anything but JSON in its reply denies the tool. */
 const EVENTS = [
@@ -15,7 +15,7 @@ const EVENTS = [
 const wiring: Wiring = {
   title: "Copilot CLI",
   executable: "copilot",
-  home,
+  home: copilotHome,
   instructionFiles: ["AGENTS.md"],
   edits({ env, settings }: WiringContext): FileEdit[] {
     const shell = Deno.build.os === "windows" ? "powershell" : "bash";
@@ -24,11 +24,7 @@ const wiring: Wiring = {
       [{ type: "command", [shell]: hookCommand(settings, ["copilot_cli", event]), timeoutSec: HOOK_TIMEOUT }],
     ]));
     const text = `${JSON.stringify({ version: 1, hooks }, null, 2)}\n`;
-    return [ownFileEdit("hooks", join(home(env), "hooks", "tma1.json"), text)];
+    return [ownFileEdit("hooks", join(copilotHome(env), "hooks", "tma1.json"), text)];
   },
 };
 export default wiring;
-
-function home(env: Environment): string {
-  return stateDir(env, "COPILOT_HOME", ".copilot");
-}
