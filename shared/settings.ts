@@ -70,6 +70,11 @@ export function serverUrl({ host, port }: Pick<Settings, "host" | "port">): stri
   return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
 }
 
+/** Where a person on this machine opens the dashboard. */
+export function dashboardUrl(settings: Pick<Settings, "host" | "port">): string {
+  return serverUrl(settings).replace("//127.0.0.1:", "//localhost:");
+}
+
 function readSaved(path: string): Record<string, unknown> {
   try {
     return { ...JSON.parse(new TextDecoder().decode(Deno.readFileSync(path)).trim() || "{}") };

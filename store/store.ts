@@ -7,20 +7,20 @@ import type { Engine, Reader } from "./engine.ts";
 import { mergeRows } from "./merge_rows.ts";
 import { migrate } from "./migrations.ts";
 import { defineViews } from "./published/views.ts";
-import type { Sql } from "./sql.ts";
+import { type Sql, sql } from "./sql.ts";
 import type { RowOf } from "./table.ts";
 import { journal, otlpLogs, otlpPoints, otlpSpans, transcripts } from "./tables.ts";
 import type { TelemetryRows } from "./telemetry_rows.ts";
 import { writeEvents } from "./write_events.ts";
 
 export type TranscriptRow = RowOf<typeof transcripts>;
-export type JournalRow = RowOf<typeof journal>;
+export type JournalEntry = Omit<RowOf<typeof journal>, "host" | "entryId">;
 
 /** What is written together. Writing a batch again changes nothing, so a failed one can be retried. */
 export interface Batch {
   events: Event[];
   telemetry?: TelemetryRows;
-  journal?: JournalRow[];
+  journal?: JournalEntry[];
   /** How far the transcripts are read once the events are stored. */
   transcripts?: TranscriptRow[];
 }
@@ -51,17 +51,24 @@ export class Store implements Reader {
     return this.engine.query(statement);
   }
 
+  /** How far this machine's transcripts have been read. */
+  readPositions(): Promise<TranscriptRow[]> {
+    return this.query(sql`SELECT * FROM ${transcripts} WHERE host = ${this.host}`);
+  }
+
   /** The batches survive a crash once the promise resolves. */
   write(...batches: Batch[]): Promise<Written> {
     const all = <Item>(pick: (batch: Batch) => Item[] | undefined): Item[] => batches.flatMap((one) => pick(one) ?? []);
+    const { host } = this;
     return this.engine.write(async (writer) => {
       const spans = all(({ telemetry }) => telemetry?.spans);
       await writer.add(otlpSpans, spans);
       await writer.add(otlpLogs, all(({ telemetry }) => telemetry?.logs));
       await writer.add(otlpPoints, all(({ telemetry }) => telemetry?.points));
-      const context = { host: this.host, price: priceCall, traceIds: spans.map(({ traceId }) => traceId) };
+      const context = { host, price: priceCall, traceIds: spans.map(({ traceId }) => traceId) };
       const calls = await writeEvents(writer, all(({ events }) => events), context);
-      await writer.add(journal, all((batch) => batch.journal));
+      const entries = all((batch) => batch.journal);
+      await writer.add(journal, entries.map((entry) => ({ ...entry, host, entryId: `${host}/${entry.position}` })));
       // Last, so that an engine without transactions never records a position past data that it lost.
       await mergeRows(writer, transcripts, all((batch) => batch.transcripts), (_, later) => later);
       return { calls };

@@ -1,0 +1,38 @@
+import { join } from "node:path";
+import { storeDir } from "../shared/data_dir.ts";
+import { messageOf, UserError } from "../shared/errors.ts";
+import { serverUrl, type Settings } from "../shared/settings.ts";
+
+/**
+ * Claims the data folder for this server until the file is closed. The system frees it if the process dies.
+ *
+ * @throws {UserError} if another server has it.
+ */
+export function lockDataDir(settings: Settings): Deno.FsFile {
+  const folder = storeDir(settings.dataDir);
+  const notice = join(folder, "server.json");
+  let lock;
+  try {
+    lock = Deno.openSync(join(folder, "server.lock"), { create: true, write: true, mode: 0o600 });
+    if (lock.tryLockSync(true)) {
+      Deno.writeTextFileSync(notice, JSON.stringify({ pid: Deno.pid, url: serverUrl(settings) }));
+      return lock;
+    }
+  } catch (error) {
+    throw new UserError(`Cannot write to the data folder ${settings.dataDir}: ${messageOf(error)}`);
+  }
+  lock.close();
+  throw new UserError(
+    `Another tma1 server${describeHolder(notice)} is already using ${settings.dataDir}. ` +
+      "Use that one, stop it, or set TMA1_DATA_DIR and TMA1_PORT to run a second.",
+  );
+}
+
+function describeHolder(notice: string): string {
+  try {
+    const { pid, url } = JSON.parse(Deno.readTextFileSync(notice));
+    return ` (process ${pid}, at ${url})`;
+  } catch {
+    return "";
+  }
+}

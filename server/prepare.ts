@@ -1,0 +1,79 @@
+/** Every event passes through here between its adapter and everything else: nothing unclipped or unredacted goes on. */
+import type { ActivityDetail, Event, MessageEvent } from "../perception/events.ts";
+import { clipJson, clipText } from "../shared/clip.ts";
+import { resolveProject } from "../shared/project.ts";
+import { redact, redactValue } from "../shared/redact.ts";
+
+/** In UTF-16 units. */
+const LIMITS = { content: 32_768, output: 8192, metadata: 8192, toolResult: 4096, toolInput: 2048, title: 300 };
+/** Redaction looks this far past a cut, so that a secret across it is still seen whole. */
+const MARGIN = 2048;
+
+export async function prepareEvents(events: readonly Event[]): Promise<Event[]> {
+  const prepared = events.map(scrub);
+  for (const event of prepared) {
+    if (event.kind === "session" && event.cwd) event.project = await resolveProject(event.cwd);
+  }
+  return prepared;
+}
+
+function scrub(event: Event): Event {
+  switch (event.kind) {
+    case "session": {
+      const { kind, ts, agentSource, sessionId, cwd, gitBranch, forkedFrom } = event;
+      const title = head(event.title?.trim(), LIMITS.title)?.replace(/\s+/g, " ");
+      return { kind, ts, agentSource, sessionId, cwd, gitBranch, forkedFrom, title };
+    }
+    case "call":
+      return event.error === undefined ? event : { ...event, error: head(event.error, LIMITS.toolInput) };
+    case "message":
+      return { ...event, content: contentOf(event) };
+    case "tool":
+      return { ...event, command: head(event.command, LIMITS.toolInput), output: ends(event.output, LIMITS.output) };
+    case "activity":
+      return { ...event, message: head(event.message, LIMITS.output), detail: event.detail && detailOf(event.detail) };
+    case "build":
+      return { ...event, command: redact(event.command), message: head(event.message, LIMITS.content) };
+    case "change":
+      return { ...event, gitMessage: head(event.gitMessage, LIMITS.title) };
+    default:
+      return event;
+  }
+}
+
+function contentOf({ messageType, content }: MessageEvent): string {
+  if (messageType === "tool_use" && content.length > LIMITS.content) {
+    try {
+      return JSON.stringify(json(JSON.parse(content), LIMITS.content));
+    } catch {
+      // Arguments that are not JSON are clipped as the text that they are.
+    }
+  }
+  return (messageType === "tool_result" ? ends : head)(content, LIMITS.content)!;
+}
+
+function detailOf(detail: ActivityDetail): ActivityDetail {
+  const metadata = json(detail.metadata, LIMITS.metadata);
+  return {
+    ...detail,
+    toolInput: json(detail.toolInput, LIMITS.toolInput),
+    toolResult: head(detail.toolResult, LIMITS.toolResult),
+    metadata: typeof metadata === "string" ? { clipped: metadata } : metadata as ActivityDetail["metadata"],
+  };
+}
+
+function head(text: string | undefined, max: number): string | undefined {
+  return text && clipText(redact(clipText(text, max + MARGIN)), max);
+}
+
+/** Keeps both ends, because a command's verdict comes last. */
+function ends(text: string | undefined, max: number): string | undefined {
+  if (text === undefined || text.length <= max) return head(text, max);
+  const half = max >> 1;
+  const tail = redact(text.slice(-half - MARGIN)).slice(1 - half).replace(/^[\udc00-\udfff]/, "");
+  return `${head(text, half)}\n${tail}`;
+}
+
+function json(value: unknown, max: number): unknown {
+  return clipJson(redactValue(clipJson(value, 2 * (max + MARGIN))), max);
+}

@@ -1,0 +1,71 @@
+import { gunzipSync } from "node:zlib";
+import { decodeOtlp, type OtlpEncoding } from "../adapters/otlp/decode.ts";
+import { encodeOtlpReply } from "../adapters/otlp/reply.ts";
+import { ADAPTERS } from "../adapters/registry.ts";
+import type { Event } from "../perception/events.ts";
+import { isUserError, messageOf, UserError } from "../shared/errors.ts";
+import { redact, redactValue } from "../shared/redact.ts";
+import type { Emitter, Signal, Telemetry } from "../shared/telemetry.ts";
+import type { Batch } from "../store/store.ts";
+import { telemetryRows } from "../store/telemetry_rows.ts";
+import { MAX_BODY_BYTES, TOO_LARGE } from "./body.ts";
+import { prepareEvents } from "./prepare.ts";
+
+export interface Export {
+  signal: Signal;
+  encoding: OtlpEncoding;
+  gzip: boolean;
+  body: Uint8Array;
+  host: string;
+}
+
+export type ReadExport = { batch: Batch; reply: Uint8Array<ArrayBuffer> } | { status: 400 | 413; error: string };
+
+/** An OTLP request as what to store and what to answer once it is stored. */
+export async function readExport({ signal, encoding, gzip, body, host }: Export): Promise<ReadExport> {
+  try {
+    const { telemetry, rejected, reason } = decodeOtlp(signal, gzip ? gunzip(body) : body, encoding);
+    redactTelemetry(telemetry);
+    const batch = { events: await prepareEvents(eventsOf(telemetry)), telemetry: telemetryRows(telemetry, host) };
+    return { batch, reply: encodeOtlpReply(signal, encoding, rejected, reason) };
+  } catch (error) {
+    if (!isUserError(error)) throw error;
+    return { status: error.message === TOO_LARGE ? 413 : 400, error: error.message };
+  }
+}
+
+function gunzip(body: Uint8Array): Uint8Array {
+  try {
+    return gunzipSync(body, { maxOutputLength: MAX_BODY_BYTES });
+  } catch (error) {
+    throw new UserError(error instanceof RangeError ? TOO_LARGE : `The body is not gzip: ${messageOf(error)}`);
+  }
+}
+
+function redactTelemetry({ logs, spans, points }: Telemetry): void {
+  const emitters = new Set<Emitter>();
+  for (const record of [...logs, ...spans, ...points]) {
+    emitters.add(record.emitter);
+    record.attributes = redactValue(record.attributes);
+  }
+  for (const emitter of emitters) Object.assign(emitter, redactValue(emitter));
+  for (const log of logs) log.body = redactValue(log.body);
+  for (const point of points) point.detail = redactValue(point.detail);
+  for (const span of spans) {
+    span.name = redact(span.name);
+    span.statusMessage = redact(span.statusMessage);
+    span.events = redactValue(span.events);
+    span.links = redactValue(span.links);
+  }
+}
+
+function eventsOf({ logs, spans }: Telemetry): Event[] {
+  const readers = ADAPTERS.flatMap(({ telemetry }) => telemetry ?? []);
+  const claimed = new Map<Emitter, number>();
+  const readerOf = ({ emitter }: { emitter: Emitter }): number =>
+    claimed.getOrInsertComputed(emitter, () => readers.findIndex((reader) => reader.claims(emitter)));
+  const [logsOf, spansOf] = [Map.groupBy(logs, readerOf), Map.groupBy(spans, readerOf)];
+  return readers.flatMap((reader, index) =>
+    reader.read({ logs: logsOf.get(index) ?? [], spans: spansOf.get(index) ?? [] })
+  );
+}

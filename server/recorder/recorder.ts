@@ -1,0 +1,94 @@
+import type { Event } from "../../perception/events.ts";
+import { messageOf } from "../../shared/errors.ts";
+import { log } from "../../shared/log.ts";
+import type { Settings } from "../../shared/settings.ts";
+import { JOURNAL_MS, pruneJournal, readJournal } from "../../store/journal.ts";
+import { projectRecaps } from "../../store/reports/recaps.ts";
+import { sessionUsage } from "../../store/reports/session_usage.ts";
+import { type Batch, Store } from "../../store/store.ts";
+import type { TranscriptProgress } from "../transcripts/progress.ts";
+import { Tailer } from "../transcripts/tailer.ts";
+import { OnDemandWorker } from "../workers/on_demand.ts";
+import type { OtlpWorker } from "../workers/otlp.ts";
+import { WriteQueue } from "./write_queue.ts";
+
+const UPKEEP_MS = 60 * 60_000;
+
+export interface RecorderStatus {
+  pending: number;
+  /** Why the last write failed, until one succeeds. */
+  error?: string;
+  transcripts: TranscriptProgress;
+}
+
+/** Owns the store and everything that writes to it. A command can open one when no server runs. */
+export class Recorder {
+  readonly otlpWorker = new OnDemandWorker<OtlpWorker>("otlp");
+  readonly tailer: Tailer;
+  readonly #queue = new WriteQueue((batches) => this.#store(batches));
+  #error?: string;
+  #upkeep?: ReturnType<typeof setInterval>;
+
+  /** @param onLearned gets what the store knows and live sessions should: their totals, and projects' recaps. */
+  private constructor(readonly store: Store, private readonly onLearned?: (events: Event[]) => void) {
+    this.tailer = new Tailer(store, (batch) => this.write(batch), (sessionIds) => this.#recap(sessionIds));
+  }
+
+  static async open(settings: Settings, onLearned?: (events: Event[]) => void): Promise<Recorder> {
+    return new Recorder(await Store.open(settings), onLearned);
+  }
+
+  /** What perception must fold to be where it was. */
+  async recall(): Promise<Event[]> {
+    const { store } = this;
+    return (await Promise.all([projectRecaps(store), readJournal(store, store.host, Date.now())])).flat();
+  }
+
+  /** Imports the history, and from then on follows the transcripts. */
+  follow(): void {
+    this.tailer.follow();
+    this.#tidy();
+    this.#upkeep = setInterval(() => this.#tidy(), UPKEEP_MS);
+  }
+
+  /** Resolves once the batch would survive a crash. */
+  write(batch: Batch): Promise<void> {
+    return this.#queue.add(batch);
+  }
+
+  status(): RecorderStatus {
+    const transcripts = this.tailer.progress();
+    return { pending: this.#queue.size + this.tailer.pending, error: this.#error, transcripts };
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#upkeep);
+    await this.tailer.stop();
+    await this.#queue.drained();
+    this.otlpWorker.stop();
+    await this.store.close();
+  }
+
+  async #store(batches: Batch[]): Promise<void> {
+    const { calls } = await this.store.write(...batches).catch((error) => {
+      if (this.#error === undefined) log("error", "Cannot store what is recorded", { error: messageOf(error) });
+      this.#error = messageOf(error);
+      throw error;
+    });
+    if (this.#error !== undefined) log("info", "Storing works again");
+    this.#error = undefined;
+
+    const since = Date.now() - JOURNAL_MS;
+    const active = calls.filter(({ ts }) => ts > since);
+    if (active.length > 0) this.onLearned?.(await sessionUsage(this.store, active.map(({ sessionId }) => sessionId)));
+  }
+
+  async #recap(sessionIds: string[]): Promise<void> {
+    if (sessionIds.length > 0) this.onLearned?.(await projectRecaps(this.store, sessionIds));
+  }
+
+  #tidy(): void {
+    pruneJournal(this.store.engine, this.store.host, Date.now())
+      .catch((error) => log("warn", "Cannot prune the journal", { error: messageOf(error) }));
+  }
+}

@@ -1,0 +1,109 @@
+import { log } from "../../shared/log.ts";
+import type { TranscriptRow } from "../../store/store.ts";
+import type { Sighting } from "./finder.ts";
+import type { TranscriptProgress } from "./progress.ts";
+import type { ReadJob, ReadOutcome } from "./reader.ts";
+
+const JOBS_PER_BATCH = 500;
+const RETRY_UNREADABLE_MS = 5000;
+const LATELY = { ms: 60 * 60_000, files: 64 };
+const MAX_LISTED_UNREADABLE = 20;
+
+type Position = Omit<TranscriptRow, "host">;
+type Job = ReadJob & Sighting;
+
+/** Which transcripts have something unread, and how far each has been read. */
+export class Backlog {
+  #positions = new Map<string, Position>();
+  readonly #waiting = new Map<string, Sighting & { unread: number }>();
+  readonly #unreadable = new Map<string, { error: string; stamp: string; retryAt: number }>();
+  /** When each of the most recently changed files was. */
+  readonly #changedAt = new Map<string, number>();
+  #bytesRead = 0;
+
+  get size(): number {
+    return this.#waiting.size;
+  }
+
+  reset(positions: Position[]): void {
+    this.#positions = new Map(positions.map((position) => [position.path, position]));
+  }
+
+  /** Starts a run of reading. @returns whether it is the first ever. */
+  begin(): boolean {
+    this.#bytesRead = 0;
+    return this.#positions.size === 0;
+  }
+
+  /** @returns whether the file has anything to read. */
+  add(sighting: Sighting): boolean {
+    const { path, stamp, size, modifiedAt } = sighting;
+    if (Date.now() - modifiedAt < LATELY.ms) this.#rememberChange(path, modifiedAt);
+    const failed = this.#unreadable.get(path);
+    if (failed?.stamp === stamp && Date.now() < failed.retryAt) return false;
+    const read = this.#positions.get(path)?.stamp;
+    if (read === stamp) return false;
+    const unread = this.#waiting.get(path)?.unread ?? Math.max(0, size - parseInt(read ?? "0"));
+    this.#waiting.set(path, { ...sighting, unread });
+    return true;
+  }
+
+  /** The most recently changed first. */
+  next(): Job[] {
+    return [...this.#waiting.values()].sort((a, b) => b.modifiedAt - a.modifiedAt).slice(0, JOBS_PER_BATCH)
+      .map((sighting) => ({ ...sighting, cursor: this.#positions.get(sighting.path)?.cursor }));
+  }
+
+  /** @returns the file's new position, to be stored with what was read. */
+  settle({ agentSource, path, stamp }: Job, outcome: ReadOutcome): Position {
+    const { cursor, bytes, broken, unknown, finished, error } = outcome;
+    const waiting = this.#waiting.get(path)!;
+    waiting.unread = Math.max(0, waiting.unread - bytes);
+    this.#bytesRead += bytes;
+    // If the file changed while it was read, it stays.
+    if (finished && waiting.stamp === stamp) this.#waiting.delete(path);
+
+    if (error !== undefined && !this.#unreadable.has(path)) log("warn", "Cannot read a transcript", { path, error });
+    if (error === undefined) this.#unreadable.delete(path);
+    else this.#unreadable.set(path, { error, stamp, retryAt: Date.now() + RETRY_UNREADABLE_MS });
+
+    const earlier = this.#positions.get(path);
+    const position = {
+      ts: Date.now(),
+      agentSource,
+      path,
+      stamp: finished && error === undefined ? stamp : undefined,
+      cursor,
+      brokenLines: (earlier?.brokenLines ?? 0) + broken,
+      unknownLines: (earlier?.unknownLines ?? 0) + unknown,
+    };
+    this.#positions.set(path, position);
+    return position;
+  }
+
+  /** The files that a session may still be writing. */
+  lately(now: number): string[] {
+    for (const [path, at] of this.#changedAt) if (now - at > LATELY.ms) this.#changedAt.delete(path);
+    return [...this.#changedAt.keys()];
+  }
+
+  progress(): TranscriptProgress {
+    const sum = <Item>(items: Map<string, Item>, count: (item: Item) => number): number =>
+      items.values().reduce((total, item) => total + count(item), 0);
+    return {
+      files: this.#positions.size + sum(this.#waiting, ({ path }) => this.#positions.has(path) ? 0 : 1),
+      filesPending: this.size,
+      bytesRead: this.#bytesRead,
+      bytesPending: sum(this.#waiting, ({ unread }) => unread),
+      brokenLines: sum(this.#positions, ({ brokenLines }) => brokenLines),
+      unknownLines: sum(this.#positions, ({ unknownLines }) => unknownLines),
+      unreadable: [...this.#unreadable].slice(0, MAX_LISTED_UNREADABLE).map(([path, { error }]) => ({ path, error })),
+    };
+  }
+
+  #rememberChange(path: string, at: number): void {
+    if (this.#changedAt.set(path, at).size <= LATELY.files) return;
+    const [oldest] = this.#changedAt.entries().reduce((a, b) => a[1] <= b[1] ? a : b);
+    this.#changedAt.delete(oldest);
+  }
+}

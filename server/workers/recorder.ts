@@ -1,0 +1,33 @@
+/** The one thread that opens the store. It also answers every route that needs the store. */
+import type { Hono } from "hono";
+import type { Event } from "../../perception/events.ts";
+import { setLogLevel } from "../../shared/log.ts";
+import type { Settings } from "../../shared/settings.ts";
+import type { Batch } from "../../store/store.ts";
+import { answer, type Reply, type Sent } from "../relay.ts";
+import { Recorder, type RecorderStatus } from "../recorder/recorder.ts";
+import { recorderRoutes } from "../recorder/routes.ts";
+import { serveWorker } from "./spawn.ts";
+
+let recorder: Recorder;
+let routes: Hono;
+
+const api = {
+  /** @returns what perception must fold to be where it was. */
+  async open(settings: Settings, onLearned: (events: Event[]) => void): Promise<Event[]> {
+    setLogLevel(settings.logLevel);
+    recorder = await Recorder.open(settings, onLearned);
+    routes = recorderRoutes(recorder, settings);
+    const past = await recorder.recall();
+    setTimeout(() => recorder.follow());
+    return past;
+  },
+  write: (batch: Batch): Promise<void> => recorder.write(batch),
+  noticeTranscript: (path: string): void => recorder.tailer.noticeNamed(path),
+  answer: (sent: Sent): Promise<Reply> => answer(routes, sent),
+  status: (): RecorderStatus => recorder.status(),
+  close: (): Promise<void> => recorder.close(),
+};
+export type RecorderWorker = typeof api;
+
+serveWorker(api);

@@ -1,0 +1,4 @@
+import { TranscriptReader } from "../transcripts/reader.ts";
+import { serveWorker } from "./spawn.ts";
+
+serveWorker(new TranscriptReader());
