@@ -137,7 +137,9 @@ export class Tma1 {
     const body = await response.json();
     if (!response.ok) throw new Error(body.error);
     const { schema, rows } = body.output[0].records;
-    return rows.map((row: unknown[]) => Object.fromEntries(row.map((cell, at) => [schema.column_schemas[at].name, cell])));
+    return rows.map((row: unknown[]) =>
+      Object.fromEntries(row.map((cell, at) => [schema.column_schemas[at].name, cell]))
+    );
   }
 
   /** Posts a hook, and returns the reply's text. */
