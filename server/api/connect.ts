@@ -6,7 +6,7 @@ import { log } from "../../shared/log.ts";
 import { MAX_BODY_BYTES } from "../body.ts";
 
 /** Connect hides the cause of a failure by default. Our callers are the user's own tools, which should show it. */
-export const explainFailures: Interceptor = (next) => async (request) => {
+const explainFailures: Interceptor = (next) => async (request) => {
   try {
     return await next(request);
   } catch (error) {
