@@ -4,7 +4,7 @@ export class UserError extends Error {
 }
 
 /** Goes by name, because an error that crossed from a worker has lost its class. */
-export function isUserError(error: unknown): error is UserError {
+export function isUserError(error: unknown): error is Error & { name: "UserError" } {
   return error instanceof Error && error.name === "UserError";
 }
 

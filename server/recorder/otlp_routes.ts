@@ -3,6 +3,7 @@ import { Hono } from "hono";
 import type { OtlpEncoding } from "../../adapters/otlp/decode.ts";
 import { messageOf } from "../../shared/errors.ts";
 import type { Signal } from "../../shared/telemetry.ts";
+import type { ReadExport } from "../read_export.ts";
 import type { Recorder } from "./recorder.ts";
 
 const MEDIA_TYPES: Record<OtlpEncoding, string> = { protobuf: "application/x-protobuf", json: "application/json" };
@@ -25,7 +26,9 @@ export function otlpRoutes(recorder: Recorder): Hono {
     const body = await request.bytes();
     const signal = req.param("signal") as Signal;
     const sent = { signal, encoding, gzip: compression === "gzip", body, host: recorder.store.host };
-    const read = await recorder.otlpWorker.use((worker) => worker.readExport(transfer(sent, [body.buffer])));
+    const read = await recorder.otlpWorker.use<ReadExport>((worker) =>
+      worker.readExport(transfer(sent, [body.buffer]))
+    );
     if ("error" in read) return otlpError(request, read.status, read.error);
     try {
       await recorder.write(read.batch);

@@ -13,7 +13,11 @@ export function hookRoutes(daemon: Daemon): Hono {
   const env = Deno.env.toObject();
   const decoder = new TextDecoder();
 
-  async function handle(request: Request, query: Record<string, string>, inTime: () => boolean): Promise<string> {
+  async function handle(
+    request: Request,
+    query: Partial<Record<string, string>>,
+    inTime: () => boolean,
+  ): Promise<string> {
     const receivedAt = Date.now();
     const { source = "claude_code", event } = query;
     const protocol = ADAPTERS.find(({ agentSource }) => agentSource === source)?.hooks;
