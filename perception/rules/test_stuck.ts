@@ -32,7 +32,8 @@ function runsEndingAlike({ runs, latest }: Failure): FailedRun[] {
 
 function detection({ key, command, latest }: Failure, runs: FailedRun[], test?: string): Detection {
   return {
-    subject: key,
+    subject: test ?? key,
+    cause: key,
     severity: "medium",
     evidence: test === undefined
       ? `\`${inline(command, 80)}\` has failed ${runs.length} times in the same way${

@@ -25,7 +25,7 @@ const MAX_ITEMS = 20;
 const NEAR = 3;
 
 const VERDICT =
-  /\berror TS\d+|^error(\[E\d+\]|: could not compile)|:\d+: (fatal )?error\b|^(--- )?FAIL(ED)?\b|\b[1-9]\d* (failed|failing|failures?)\b|^(#|ℹ) fail [1-9]|^BUILD FAIL|^make.*\*\*\*|^\*\* \(\w*Error\)|^npm (ERR!|error) |\([1-9]\d* errors?,/;
+  /\berror TS\d+|^error(\[E\d+\]|: could not compile)|:\d+: (fatal )?error\b|^(--- )?FAIL(ED)?\b|\b[1-9]\d* (failed|failing|failures?)\b|^(#|ℹ) fail [1-9]|^[1-9]\d* fail$|exited with code [1-9]|^BUILD FAIL|^make.*\*\*\*|^\*\* \(\w*Error\)|^npm (ERR!|error) |\([1-9]\d* errors?,/;
 const PASSED_TEST = /^([✓✔√]|ok\b|\(pass\)|(--- )?PASS|=== RUN|# Subtest)|\.\.\. ok\b/;
 const ERROR =
   /\berror\b(?![./-]\w)|[a-z](Error|Exception)\b|^E {2,}\S|^panic:|panicked at|\bfatal\b|^\S+\.\w+:\d+:\d+:? /i;
