@@ -27,10 +27,8 @@ export function dueFindings(
     return standing.filter((found) => found.blocksStop && found.at > (thread.blocked.get(findingKey(found)) ?? -1));
   }
   return standing.filter((found) => {
-    // At a start the context is new or was just summarised, so what is grave is said again.
-    const toldAt = channel === "session_start" && found.severity === "high"
-      ? undefined
-      : thread.told.get(findingKey(found));
+    // At a start the context is new or was just summarised, so a failing build is told again.
+    const toldAt = channel === "session_start" && found.blocksStop ? undefined : thread.told.get(findingKey(found));
     return !found.onlyAtStop && (toldAt === undefined || found.since > toldAt || found.at - toldAt >= SILENCE);
   });
 }

@@ -7,6 +7,8 @@ import { MINUTE, RECENT } from "./time.ts";
 
 /** How long after an edit a failure may be put down to it. */
 export const AFTER_EDIT = 10 * MINUTE;
+/** More failures in a row than this are worth a word, even if each is new. */
+const MAX_PROGRESS = 5;
 const NOT_CODE = /\.(md|json|txt|ya?ml|toml)$/;
 
 export interface FailedRun extends Omit<Diagnosis, "sites" | "showsFailure"> {
@@ -49,6 +51,8 @@ export function recordFailure(
   const key = failureKey(steps);
   const earlier = thread.failures.get(key);
   const { since, runs } = earlier && run.ts - earlier.latest.ts <= RECENT ? earlier : { since: run.ts, runs: [] };
+  // Piping the same run through another filter is a closer look, not another failure.
+  if (run.inferred && earlier && run.editedAt < earlier.latest.ts && run.line !== earlier.latest.line) runs.pop();
   pushRecent(runs, run, 20);
   const command = steps.map((step) => step.text).join(" && ");
   const pending = new Set(steps.map((step) => step.key));
@@ -67,15 +71,22 @@ function culpritOf(thread: Thread, sites: ErrorSite[], ts: number): ErrorSite | 
   return undefined;
 }
 
-/**
- * Notes a run that showed no failure. A step whose exit code was hidden proves nothing, except against a failure that
- * was itself known only from the output.
- */
+/** Notes a run that showed no failure. A step whose exit code was hidden proves nothing against one that was not. */
 export function recordPass(thread: Thread, steps: Step[]): void {
   for (const failure of thread.failures.values()) {
-    for (const step of steps) if (!step.masked || failure.latest.inferred) failure.pending.delete(step.key);
-    if (failure.pending.size === 0) thread.failures.delete(failure.key);
+    const { inferred, ts } = failure.latest;
+    for (const step of steps) if (!step.masked || inferred) failure.pending.delete(step.key);
+    // What was only read from some output gives way to any clean run of its kind after a fix.
+    const outdated = inferred && thread.lastEditAt > ts &&
+      failure.steps.every(({ purpose }) => steps.some((step) => step.purpose === purpose));
+    if (failure.pending.size === 0 || outdated) thread.failures.delete(failure.key);
   }
+}
+
+/** Whether the agent is working through one error after another: it has been editing, and no two runs failed alike. */
+export function showsProgress(runs: FailedRun[], errorOf = (run: FailedRun): unknown => run.signature): boolean {
+  const edited = runs.some((run, index) => run.editedAt > (runs[index - 1]?.ts ?? Infinity));
+  return edited && runs.length <= MAX_PROGRESS && new Set(runs.map(errorOf)).size === runs.length;
 }
 
 /** The thread's failures, newest first, each with only its runs of the last half hour. */

@@ -80,9 +80,11 @@ Deno.test("build_broken_after_my_edit leaves a new failing test and a linter's r
   assert.deepEqual(agent.kinds, []);
 });
 
-Deno.test("build_broken_after_my_edit tells of one file once, whichever commands trip on it", () => {
+Deno.test("build_broken_after_my_edit tells of one break once, whichever commands and files it shows in", () => {
   const agent = new Stage().agent();
   agent.edit("src/cart.ts");
   for (const command of ["npx tsc", "npm run build", "npm test"]) agent.fail(command, TYPE_ERROR);
+  agent.edit("src/tax.ts");
+  agent.fail("npx tsc", TYPE_ERROR.replace("cart", "tax"));
   assert.deepEqual(agent.kinds, [KIND]);
 });

@@ -1,9 +1,8 @@
-import { type FailedRun, recentFailures } from "../failures.ts";
+import { recentFailures, showsProgress } from "../failures.ts";
 import { inline } from "../inline.ts";
 import type { Rule } from "./rule.ts";
 
 const FAILURES = 3;
-const FAILURES_DESPITE_PROGRESS = 6;
 
 /** One command has failed three times in half an hour, with no pass between. */
 export const repeatedFailedBuild: Rule = {
@@ -22,13 +21,7 @@ export const repeatedFailedBuild: Rule = {
         since: failure.since,
         at: latest.ts,
         blocksStop: true,
-        onlyAtStop: runs.length < FAILURES_DESPITE_PROGRESS && showsProgress(runs),
+        onlyAtStop: showsProgress(runs),
       };
     }),
 };
-
-/** The agent has been editing, and no two runs failed alike. */
-function showsProgress(runs: FailedRun[]): boolean {
-  const edited = runs.some((run, index) => run.editedAt > (runs[index - 1]?.ts ?? Infinity));
-  return edited && new Set(runs.map((run) => run.signature)).size === runs.length;
-}

@@ -126,3 +126,19 @@ Deno.test("repeated_failed_build lets an agent work through one error after anot
   agent.run("make");
   assert.deepEqual([..."abcdef"].map((name) => attempt(name).length), [0, 0, 0, 0, 0, 1]);
 });
+
+Deno.test("repeated_failed_build counts closer looks at one piped failure as one", () => {
+  const agent = new Stage().agent();
+  for (const filter of ["tail -20", "tail -80", "grep FAIL"]) agent.run(`go test ./... | ${filter}`, "--- FAIL: TestA");
+  assert.deepEqual(agent.standing, []);
+});
+
+Deno.test("a failure that only the output showed does not block Stop after a fix and a clean run", () => {
+  const agent = new Stage().agent();
+  for (let run = 0; run < 3; run++) agent.run("go test ./cart | tail", "--- FAIL: TestA");
+  agent.run("go test ./tax");
+  assert.ok(agent.standing.includes(KIND));
+  agent.edit("cart/cart.go");
+  agent.run("go test ./...");
+  assert.equal(agent.stop(), undefined);
+});

@@ -6,10 +6,13 @@ const failing = (test: string) => `FAILED tests/test_cart.py::${test} - assert 3
 Deno.test("test_stuck follows one test across different commands, and does not block Stop", () => {
   const agent = new Stage().agent();
   agent.fail("pytest", failing("test_total"));
-  agent.fail("uv run pytest -x tests/test_cart.py", failing("test_total"));
+  agent.fail("pytest -x", failing("test_total"));
+  agent.edit("cart.py");
+  assert.equal(agent.fail("uv run pytest tests/test_cart.py", failing("test_total")), undefined);
+  agent.edit("cart.py");
   const advice = agent.fail("python -m pytest -k total", failing("test_total"));
   assert.deepEqual(kindsOf(advice), ["test_stuck"]);
-  assert.match(advice!.text, /tests\/test_cart.py::test_total" has failed in 3 runs/);
+  assert.match(advice!.text, /tests\/test_cart.py::test_total" has failed in 3 attempts/);
   assert.equal(agent.stop(), undefined);
   agent.run("python -m pytest -k total");
   assert.deepEqual(agent.standing, []);

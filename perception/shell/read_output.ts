@@ -61,7 +61,7 @@ export function readOutput(output: string): Diagnosis {
     causes.at(-1);
   const failedTests = lines.flatMap((line) => FAILED_TEST.flatMap((pattern) => pattern.exec(line)?.[1] ?? []));
   return {
-    showsFailure: lines.some((line) => VERDICT.test(line) && !PASSED_TEST.test(line)),
+    showsFailure: failedTests.length > 0 || lines.some((line) => VERDICT.test(line) && !PASSED_TEST.test(line)),
     error: error === undefined ? undefined : inline(error, 160),
     signature: signatureOf([
       error ?? "",
