@@ -1,15 +1,12 @@
-import { normalPath } from "./paths.ts";
+import { culpritOf } from "./culprit.ts";
 import { pushRecent } from "./recent_map.ts";
 import type { Step } from "./shell/read_command.ts";
 import type { Diagnosis, ErrorSite } from "./shell/read_output.ts";
 import type { Thread } from "./thread.ts";
-import { MINUTE, RECENT } from "./time.ts";
+import { RECENT } from "./time.ts";
 
-/** How long after an edit a failure may be put down to it. */
-export const AFTER_EDIT = 10 * MINUTE;
 /** More failures in a row than this are worth a word, even if each is new. */
 const MAX_PROGRESS = 5;
-const NOT_CODE = /\.(md|json|txt|ya?ml|toml)$/;
 
 export interface FailedRun extends Omit<Diagnosis, "sites" | "showsFailure"> {
   ts: number;
@@ -19,8 +16,9 @@ export interface FailedRun extends Omit<Diagnosis, "sites" | "showsFailure"> {
   inferred: boolean;
   /** True if it ran under `tma1 build`, out of the agent's sight. */
   unseen: boolean;
-  /** When the thread had last edited any file. */
+  /** When the thread had last edited a file, and last done anything that can change one. */
   editedAt: number;
+  actedAt: number;
   /** The first error in a file that the thread had just edited. Its path is absolute. */
   culprit?: ErrorSite;
 }
@@ -45,9 +43,14 @@ export function failureKey(steps: Step[]): string {
 export function recordFailure(
   thread: Thread,
   steps: Step[],
-  { sites, ...facts }: Omit<FailedRun, "editedAt"> & Diagnosis,
+  { sites, ...facts }: Omit<FailedRun, "editedAt" | "actedAt"> & Diagnosis,
 ): void {
-  const run = { ...facts, editedAt: thread.lastEditAt, culprit: culpritOf(thread, sites, facts.ts) };
+  const run = {
+    ...facts,
+    editedAt: thread.lastEditAt,
+    actedAt: thread.lastActAt,
+    culprit: culpritOf(thread, sites, steps, facts.ts),
+  };
   const key = failureKey(steps);
   const earlier = thread.failures.get(key);
   const { since, runs } = earlier && run.ts - earlier.latest.ts <= RECENT ? earlier : { since: run.ts, runs: [] };
@@ -59,18 +62,6 @@ export function recordFailure(
   thread.failures.set(key, { key, command, steps, pending, since, runs, latest: run });
 }
 
-function culpritOf(thread: Thread, sites: ErrorSite[], ts: number): ErrorSite | undefined {
-  const edited = [...thread.views].filter(([path, { editedAt }]) =>
-    ts - editedAt <= AFTER_EDIT && !NOT_CODE.test(path)
-  );
-  for (const site of sites) {
-    const printed = normalPath(site.path).replace(/^(\.\.\/)+/, "");
-    const path = edited.find(([path]) => path === printed || path.endsWith(`/${printed}`))?.[0];
-    if (path !== undefined) return { ...site, path };
-  }
-  return undefined;
-}
-
 /** Notes a run that showed no failure. A step whose exit code was hidden proves nothing against one that was not. */
 export function recordPass(thread: Thread, steps: Step[]): void {
   for (const failure of thread.failures.values()) {
@@ -79,14 +70,23 @@ export function recordPass(thread: Thread, steps: Step[]): void {
     // What was only read from some output gives way to any clean run of its kind after a fix.
     const outdated = inferred && thread.lastEditAt > ts &&
       failure.steps.every(({ purpose }) => steps.some((step) => step.purpose === purpose));
-    if (failure.pending.size === 0 || outdated) thread.failures.delete(failure.key);
+    const covered = failure.steps.every((part) => steps.some((step) => covers(step, part)));
+    if (failure.pending.size === 0 || outdated || covered) thread.failures.delete(failure.key);
   }
 }
 
-/** Whether the agent is working through one error after another: it has been editing, and no two runs failed alike. */
+/** As `pytest` covers `pytest tests/cart.py`. Build tags and features add tests that the plain suite leaves out. */
+function covers(suite: Step, part: Step): boolean {
+  return suite.purpose === "test" && !suite.masked &&
+    part.key.startsWith(`${suite.key.replace(/ \.\/\.\.\.$/, "")} `) &&
+    !/-(tags|features|ignored)\b/.test(part.text);
+}
+
+/** Whether the agent is working through one error after another: it has been trying things, and no two runs failed alike. */
 export function showsProgress(runs: FailedRun[], errorOf = (run: FailedRun): unknown => run.signature): boolean {
-  const edited = runs.some((run, index) => run.editedAt > (runs[index - 1]?.ts ?? Infinity));
-  return edited && runs.length <= MAX_PROGRESS && new Set(runs.map(errorOf)).size === runs.length;
+  const [first] = runs;
+  const tried = runs.some((run) => first && (run.actedAt > first.ts || run.line !== first.line));
+  return tried && runs.length <= MAX_PROGRESS && new Set(runs.map(errorOf)).size === runs.length;
 }
 
 /** The thread's failures, newest first, each with only its runs of the last half hour. */

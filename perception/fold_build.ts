@@ -1,5 +1,6 @@
 import type { BuildEvent } from "./events.ts";
-import { AFTER_EDIT, failureKey, recordFailure, recordPass } from "./failures.ts";
+import { AFTER_EDIT } from "./culprit.ts";
+import { failureKey, recordFailure, recordPass } from "./failures.ts";
 import { STOPPED_EXIT_CODES } from "./fold_tool.ts";
 import type { Session } from "./session.ts";
 import { readCommand } from "./shell/read_command.ts";

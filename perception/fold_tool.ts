@@ -33,6 +33,7 @@ export function foldTool(session: Session, event: ToolEvent, neighbours: Session
     judgeRun(thread, call.command ?? "", call.shell, event, neighbours);
   }
   if (event.outcome !== "ok") return;
+  if (call.action === "edit" || call.shell?.mayWrite) thread.lastActAt = event.ts;
   for (const path of new Set([...call.paths, ...call.shell?.reads ?? []])) {
     session.recentFiles.set(path, path);
     if (call.action !== "edit") thread.read(path, event.ts);

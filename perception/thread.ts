@@ -58,6 +58,8 @@ export class Thread {
   /** The marks of the context block's sections as this thread last got them. */
   sections: Record<string, string> = {};
   lastEditAt = 0;
+  /** The end of the latest call that succeeded and can have changed something. */
+  lastActAt = 0;
   turnStartedAt = 0;
 
   constructor(readonly agentId?: string) {}

@@ -88,3 +88,11 @@ Deno.test("build_broken_after_my_edit tells of one break once, whichever command
   agent.fail("npx tsc", TYPE_ERROR.replace("cart", "tax"));
   assert.deepEqual(agent.kinds, [KIND]);
 });
+
+Deno.test("build_broken_after_my_edit takes a workspace's short path only if it can mean one file", () => {
+  const agent = new Stage().agent();
+  for (const file of ["web/src/index.ts", "web/src/api.ts", "cli/src/api.ts", "web/src/cart.ts"]) agent.edit(file);
+  assert.equal(agent.fail("turbo build", `cli:build: ${TYPE_ERROR.replace("cart", "index")}`), undefined);
+  assert.equal(agent.fail("turbo check", `cli:check: ${TYPE_ERROR.replace("cart", "api")}`), undefined);
+  assert.match(agent.fail("turbo typecheck", `web:typecheck: ${TYPE_ERROR}`)!.text, /Fix web\/src\/cart.ts:12/);
+});

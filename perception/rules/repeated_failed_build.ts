@@ -8,8 +8,11 @@ const FAILURES = 3;
 export const repeatedFailedBuild: Rule = {
   kind: "repeated_failed_build",
   detect: ({ thread, now }) =>
-    recentFailures(thread, now).filter(({ runs }) => runs.length >= FAILURES).map((failure) => {
-      const { runs, latest } = failure;
+    recentFailures(thread, now).flatMap((failure) => {
+      const { runs, latest, steps } = failure;
+      const progressing = showsProgress(runs);
+      const isBuild = steps.some(({ purpose }) => purpose === "build" || purpose === "test");
+      if (runs.length < FAILURES || (progressing && !isBuild)) return [];
       const command = `\`${inline(failure.command, 80)}\``;
       return {
         subject: failure.key,
@@ -21,7 +24,7 @@ export const repeatedFailedBuild: Rule = {
         since: failure.since,
         at: latest.ts,
         blocksStop: true,
-        onlyAtStop: showsProgress(runs),
+        onlyAtStop: progressing,
       };
     }),
 };

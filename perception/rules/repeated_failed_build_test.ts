@@ -142,3 +142,15 @@ Deno.test("a failure that only the output showed does not block Stop after a fix
   agent.run("go test ./...");
   assert.equal(agent.stop(), undefined);
 });
+
+Deno.test("a pass of the whole suite is a pass of the part that failed", () => {
+  const agent = new Stage().agent();
+  agent.fail("go test ./cart -run TestTotal", undefined, 3);
+  agent.fail("go test -tags e2e ./cart", undefined, 3);
+  agent.fail("make docs", undefined, 3);
+  for (const command of ["go test ./... | tail", "go test ./tax", "make"]) agent.run(command);
+  assert.equal(agent.standing.filter((kind) => kind === KIND).length, 3);
+  agent.run("go test ./...");
+  assert.doesNotMatch(agent.stop()!.text, /TestTotal/);
+  assert.equal(agent.standing.filter((kind) => kind === KIND).length, 2);
+});

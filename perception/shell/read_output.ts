@@ -33,9 +33,9 @@ const TROUBLE = /\bfail|not found|cannot |denied|no such/i;
 const REMARK = /^\S+\.\w+:\d+: /;
 /** Wrappers' last words, echoed commands, passes, warnings and quoted source. */
 const NOT_THE_CAUSE =
-  /^(exit code|command failed|npm (ERR!|error)|ERROR task failed|Error (Trace|Context):|[>$✓✔]|ok\b|PASS|FAIL(\s+\S+\s+[\d.]+s)?$|\d+ ?[|│])|\bwarning\b|\b0 (errors|fail)|script ".*" exited/i;
+  /^(exit code|command failed|npm (ERR!|error)|ERROR task failed|Error (Trace|Context):|[>$✓✔]|ok\b|\(pass\)|PASS|FAIL(\s+\S+\s+[\d.]+s)?$|\d+ ?[|│])|\bwarning\b|\b0 (errors|fail)|script ".*" exited/i;
 /** What a task runner or a logger puts before each line. */
-const LABEL = /^\[[a-z][\w:-]*\] +/;
+const LABEL = /^(\[[a-z][\w:-]*\]|@?[\w/-]+:[a-z][\w-]*:) +/;
 const SITE =
   /(?:^|[\s("'[])(?:file:\/\/)?((?:[a-z]:)?[\p{L}\p{N}_@./\\-]+\.[a-z]\w{0,5})(?:(?:[:(]|", line )(\d+))?/giu;
 const FAILED_TEST = [
