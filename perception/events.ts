@@ -40,6 +40,12 @@ export interface SessionEvent extends Omit<InSession, "agentId"> {
   forkedFrom?: string;
 }
 
+/** Names the session of a trace. What is filed under the trace's own id, before or after, belongs to that session. */
+export interface TraceEvent extends Omit<InSession, "agentId"> {
+  kind: "trace";
+  traceId: string;
+}
+
 /** The four buckets are disjoint and add up to the call's total. */
 export interface TokenCounts {
   /** Uncached input only. */
@@ -102,6 +108,8 @@ export interface MessageEvent extends InSession {
   toolUseId?: string;
   /** True for history that a fork repeats from its parent. */
   inherited?: boolean;
+  /** True if another record may tell of the same block at another time. Only one is kept. */
+  retold?: boolean;
 }
 
 /** What a tool does, whatever the agent calls it. */
@@ -302,6 +310,7 @@ export interface AdviceEvent extends InSession {
 
 export type Event =
   | SessionEvent
+  | TraceEvent
   | CallEvent
   | MessageEvent
   | ToolEvent

@@ -1,7 +1,10 @@
 import type { SessionEvent } from "../perception/events.ts";
+import { isIn } from "./dialect.ts";
+import type { Writer } from "./engine.ts";
 import { compare } from "./merge_rows.ts";
+import { sql } from "./sql.ts";
 import type { RowOf } from "./table.ts";
-import type { sessions } from "./tables.ts";
+import { countedCalls, messageBlocks, sessions } from "./tables.ts";
 
 export type SessionRow = RowOf<typeof sessions>;
 
@@ -53,4 +56,16 @@ export function mergeSessions(a: SessionRow, b: SessionRow): SessionRow {
     branchedAt,
     forkedFrom: compare(a.forkedFrom, b.forkedFrom) > 0 ? a.forkedFrom : b.forkedFrom,
   };
+}
+
+/** Removes those of the sessions that were known only by calls which are now withdrawn. */
+export async function dropEmptySessions(writer: Writer, sessionIds: readonly string[]): Promise<void> {
+  if (sessionIds.length === 0) return;
+  const named = isIn(sql`session_id`, sessionIds);
+  const kept = await writer.query<{ sessionId: string }>(sql`
+    SELECT session_id FROM ${sessions} WHERE ${named} AND (cwd IS NOT NULL OR title IS NOT NULL)
+    UNION SELECT session_id FROM ${countedCalls} WHERE ${named}
+    UNION SELECT session_id FROM ${messageBlocks} WHERE ${named}`);
+  const empty = new Set(sessionIds).difference(new Set(kept.map(({ sessionId }) => sessionId)));
+  if (empty.size > 0) await writer.remove(sessions, isIn(sql`session_id`, empty));
 }

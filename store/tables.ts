@@ -60,6 +60,13 @@ export const sessions = new Table("tma1_sessions", ["sessionId"], {
   forkedFrom: "text?",
 });
 
+/** The session of each trace that names one. */
+export const traceSessions = new Table("tma1_trace_sessions", ["traceId"], {
+  ts: "time",
+  traceId: "text",
+  sessionId: "text",
+});
+
 export const messageBlocks = new Table("tma1_message_blocks", ["sessionId", "messageId"], {
   ...inSession,
   messageId: "text",
@@ -278,6 +285,7 @@ export const TABLES: readonly Table[] = [
   callReports,
   countedCalls,
   sessions,
+  traceSessions,
   messageBlocks,
   toolCalls,
   activity,

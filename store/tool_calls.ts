@@ -12,6 +12,10 @@ const UNIQUE_ID_CHARS = 24;
 /** Sources differ in how much they can tell: a later outcome here says more than an earlier one. */
 const OUTCOMES = [undefined, "ok", "failed", "interrupted", "denied"];
 
+export function toolKeyOf(sessionId: string, toolUseId: string): string {
+  return toolUseId.length >= UNIQUE_ID_CHARS ? toolUseId : `${sessionId}/${toolUseId}`;
+}
+
 export function toolCallPart(event: ToolEvent, toolUseId: string, host: string): ToolCallRow {
   const { ts, agentSource, sessionId, agentId, outcome, output, paths } = event;
   return {
@@ -20,7 +24,7 @@ export function toolCallPart(event: ToolEvent, toolUseId: string, host: string):
     sessionId,
     agentId,
     host,
-    toolKey: toolUseId.length >= UNIQUE_ID_CHARS ? toolUseId : `${sessionId}/${toolUseId}`,
+    toolKey: toolKeyOf(sessionId, toolUseId),
     origin: event.origin,
     toolUseId,
     matchId: event.matchId,

@@ -7,6 +7,7 @@ import { mergeRows } from "./merge_rows.ts";
 import { mergeSessions, sessionPart } from "./sessions.ts";
 import * as tables from "./tables.ts";
 import { mergeToolCalls, toolCallPart } from "./tool_calls.ts";
+import { mergeBlocks, placeTraces } from "./trace_sessions.ts";
 
 type ByKind = { [Kind in Event["kind"]]?: EventOf<Kind>[] };
 
@@ -19,14 +20,17 @@ export interface WriteContext {
 
 /** Stores each event in the table of its kind. Writing the same events again changes nothing. */
 export async function writeEvents(writer: Writer, events: readonly Event[], context: WriteContext): Promise<Call[]> {
-  const byKind = Object.groupBy(events, ({ kind }) => kind) as ByKind;
+  const rehome = await placeTraces(writer, events, context.traceIds);
+  // A report is stored as it came, and only the call derived from it moves.
+  const placed = events.map((event) => "sessionId" in event && event.kind !== "call" ? rehome(event) : event);
+  const byKind = Object.groupBy(placed, ({ kind }) => kind) as ByKind;
   const { host } = context;
   await writeConversations(writer, byKind, host);
   await writeAdvice(writer, byKind, host);
   await writeSensed(writer, byKind, host);
 
   const reports = (byKind.call ?? []).map((report) => ({ ...report, host, reportId: idOf(report) }));
-  const calls = await countCalls(writer, reports, context.traceIds, context.price);
+  const calls = await countCalls(writer, reports, context.traceIds, (call) => context.price(rehome(call)));
 
   // What a session did also stretches it, whether or not the adapter said so.
   const deeds = [...calls, ...(byKind.message ?? []).filter(({ inherited }) => !inherited)];
@@ -37,7 +41,9 @@ export async function writeEvents(writer: Writer, events: readonly Event[], cont
 
 async function writeConversations(writer: Writer, byKind: ByKind, host: string): Promise<void> {
   const { message = [], tool = [], activity = [], quota = [] } = byKind;
-  await writer.add(tables.messageBlocks, message.map((block) => ({ ...block, host, inherited: !!block.inherited })));
+  const blocks = message.map((block) => ({ ...block, host, inherited: !!block.inherited }));
+  await writer.add(tables.messageBlocks, blocks.filter(({ retold }) => !retold));
+  await mergeRows(writer, tables.messageBlocks, blocks.filter(({ retold }) => retold), mergeBlocks);
   await writer.add(tables.quotaReadings, quota.map((reading) => ({ ...reading, host })));
 
   const toolParts = tool.flatMap((event) => event.toolUseId ? [toolCallPart(event, event.toolUseId, host)] : []);

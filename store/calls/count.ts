@@ -1,10 +1,11 @@
 import { isIn } from "../dialect.ts";
 import type { Writer } from "../engine.ts";
 import { rewriteRows } from "../merge_rows.ts";
+import { dropEmptySessions } from "../sessions.ts";
 import { anyOf, type Sql, sql } from "../sql.ts";
 import { callReports, countedCalls } from "../tables.ts";
 import { type Call, groupByCall, idsOf, mergeReports, type Report } from "./merge.ts";
-import { coveredStandIns, enclosingSpans } from "./withdrawals.ts";
+import { coveredStandIns, repeatingSpans } from "./withdrawals.ts";
 
 export type Pricer = (call: Call) => Call;
 
@@ -25,7 +26,7 @@ export async function countCalls(
   await writer.append(callReports, [...added.values()]);
 
   const reports = [...stored.values(), ...added.values()];
-  const withdrawn = new Set([...await coveredStandIns(writer, reports), ...await enclosingSpans(writer, reports)]);
+  const withdrawn = new Set([...await coveredStandIns(writer, reports), ...await repeatingSpans(writer, reports)]);
   const calls = [...Map.groupBy(reports, ({ agentSource }) => agentSource).values()]
     .flatMap((ofAgent) => groupByCall(ofAgent.filter((report) => !withdrawn.has(report))))
     .map((ofCall) => price(mergeReports(ofCall)));
@@ -35,6 +36,8 @@ export async function countCalls(
     sql`SELECT * FROM ${countedCalls} WHERE ${countedCalls.withKeysOf([...stored.values()])}`,
   );
   await rewriteRows(writer, countedCalls, before, calls);
+  const inUse = new Set(calls.map(({ sessionId }) => sessionId));
+  await dropEmptySessions(writer, before.map(({ sessionId }) => sessionId).filter((id) => !inUse.has(id)));
   return calls;
 }
 

@@ -55,7 +55,9 @@ export function mergeReports(reports: readonly Report[]): Call {
 }
 
 /** Below zero for a report that knows no usage at all. */
-function totalTokens({ inputTokens, cacheReadTokens = 0, cacheCreationTokens = 0, outputTokens }: Report): number {
+export function totalTokens(
+  { inputTokens, cacheReadTokens = 0, cacheCreationTokens = 0, outputTokens }: Report,
+): number {
   if (inputTokens === undefined && outputTokens === undefined) return -1;
   return (inputTokens ?? 0) + cacheReadTokens + cacheCreationTokens + (outputTokens ?? 0);
 }
