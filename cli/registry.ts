@@ -10,4 +10,5 @@ export const COMMANDS: Record<string, CommandEntry> = {
   serve: { summary: "Record agents and serve the dashboard", load: () => import("./commands/serve.ts") },
   install: { summary: "Wire a coding agent to tma1", load: () => import("./commands/install.ts") },
   uninstall: { summary: "Undo an install", load: () => import("./commands/uninstall.ts") },
+  build: { summary: "Run a build or a watcher, and tell agents its errors", load: () => import("./commands/build.ts") },
 };

@@ -9,6 +9,7 @@ import { Live } from "./live.ts";
 import { lockDataDir } from "./lock.ts";
 import { RecorderLink } from "./recorder_link.ts";
 import { routes } from "./routes/mod.ts";
+import { Sensors } from "./sensors/sensors.ts";
 
 /** How long requests under way may take to finish when the server stops. */
 const GRACE_MS = 2000;
@@ -31,7 +32,8 @@ export async function startServer(settings: Settings): Promise<Server> {
   const stopping = new AbortController();
   const recorder = new RecorderLink();
   const live = new Live(settings, (batch) => recorder.write(batch));
-  const daemon: Daemon = { settings, live, recorder, stopping: stopping.signal };
+  const sensors = new Sensors(settings, live, stopping.signal);
+  const daemon: Daemon = { settings, live, recorder, sensors, stopping: stopping.signal };
 
   const http = listen(daemon);
   restoreScript(settings);

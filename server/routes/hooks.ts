@@ -26,8 +26,9 @@ export function hookRoutes(daemon: Daemon): Hono {
     if (!body) throw new Error(TOO_LARGE);
 
     const hook = await protocol.parse({ payload: parsePayload(decoder.decode(body)), event, receivedAt, env });
-    const { live, recorder, settings } = daemon;
+    const { live, recorder, sensors, settings } = daemon;
     await live.accept(hook.events);
+    if (hook.opening?.channel === "session_start") await sensors.profiled();
     if (hook.transcriptPath && hook.opening?.channel === "session_start") {
       recorder.noticeTranscript(hook.transcriptPath);
     }

@@ -1,0 +1,97 @@
+import { proxy, type Remote } from "comlink";
+import { dirname } from "node:path";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { ChangeEvent, Event, ProfileEvent, Project } from "../../perception/events.ts";
+import type { Settings } from "../../shared/settings.ts";
+import type { Live } from "../live.ts";
+import type { SensorsWorker } from "../workers/sensors.ts";
+import { spawnWorker } from "../workers/spawn.ts";
+import type { LiveCheckout } from "./checkout_sensor.ts";
+import { readProfile } from "./profile/read_profile.ts";
+
+const RELEASE_EVERY_MS = 10_000;
+const PROFILE_WAIT_MS = 100;
+/** Hooks get a turn between these, so a flood of changes delays none. */
+const ATTRIBUTED_AT_ONCE = 20;
+
+/** Keeps the sensors on the projects that have a live session, in a worker that runs only while there are any. */
+export class Sensors {
+  #checkouts = new Map<string, LiveCheckout>();
+  #worker?: { api: Remote<SensorsWorker>; terminate(): void };
+  readonly #profiling = new Map<string, Promise<void>>();
+  #stopped = false;
+
+  constructor(private readonly settings: Settings, private readonly live: Live, stopping: AbortSignal) {
+    const timer = setInterval(() => this.#follow(), RELEASE_EVERY_MS);
+    live.restored.then(() => this.#follow());
+    live.listen((events) => events.some((event) => this.#isNews(event)) && this.#follow());
+    stopping.addEventListener("abort", () => {
+      clearInterval(timer);
+      this.#stopped = true;
+      this.#follow();
+    });
+  }
+
+  /** Resolves once the profiles that are being read have been recorded, or soon if a disk is slow. */
+  async profiled(): Promise<void> {
+    if (this.#profiling.size > 0) await Promise.race([Promise.all(this.#profiling.values()), sleep(PROFILE_WAIT_MS)]);
+  }
+
+  #isNews(event: Event): boolean {
+    const project = event.kind === "session" && event.project;
+    return project ? this.#checkouts.get(project.root)?.project.key !== project.key : false;
+  }
+
+  #follow(): void {
+    const now = Date.now();
+    const before = this.#checkouts;
+    const projects = this.#stopped ? [] : this.live.perception.liveProjects(now);
+    const arrived = projects.filter(({ root, key }) => before.get(root)?.project.key !== key);
+    if (arrived.length === 0 && projects.length === before.size) return;
+
+    const checkouts = projects.map((project) => ({ project, since: before.get(project.root)?.since ?? now }));
+    this.#checkouts = new Map(checkouts.map((checkout) => [checkout.project.root, checkout]));
+    for (const project of arrived) this.#profile(project);
+    if (checkouts.length === 0) {
+      this.#worker?.terminate();
+      this.#worker = undefined;
+      return;
+    }
+    if (!this.#worker) {
+      this.#worker = spawnWorker<SensorsWorker>("sensors");
+      this.#worker.api.start(this.settings, proxy((changes) => this.#accept(changes)));
+    }
+    this.#worker.api.follow(checkouts);
+  }
+
+  async #accept(changes: ChangeEvent[]): Promise<void> {
+    const reshaped = changes.filter(({ changeType, filePath, project }) =>
+      filePath && (changeType !== "file_modified" || dirname(filePath) === project.root)
+    );
+    for (const project of new Map(reshaped.map(({ project }) => [project.root, project])).values()) {
+      this.#profile(project);
+    }
+    for (let start = 0; start < changes.length; start += ATTRIBUTED_AT_ONCE) {
+      const some = changes.slice(start, start + ATTRIBUTED_AT_ONCE);
+      await this.live.accept(some.map((change) => this.live.perception.attribute(change)));
+      await nextTurn();
+    }
+  }
+
+  /** It is read on this thread, in a few asynchronous steps, to be in time for a session's first block. */
+  #profile(project: Project): void {
+    const { root } = project;
+    const reading = (this.#profiling.get(root) ?? Promise.resolve()).then(async () => {
+      const profile = await readProfile(project);
+      if (profile && factsOf(profile) !== factsOf(this.live.perception.profile(root))) {
+        await this.live.accept([profile]);
+      }
+      if (this.#profiling.get(root) === reading) this.#profiling.delete(root);
+    });
+    this.#profiling.set(root, reading);
+  }
+}
+
+function factsOf(profile: ProfileEvent | undefined): string {
+  return JSON.stringify({ ...profile, ts: undefined });
+}
