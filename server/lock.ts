@@ -3,12 +3,14 @@ import { storeDir } from "../shared/data_dir.ts";
 import { messageOf, UserError } from "../shared/errors.ts";
 import { serverUrl, type Settings } from "../shared/settings.ts";
 
+const SECOND_SERVER_REMEDY = "Use that one, stop it, or set TMA1_DATA_DIR and TMA1_PORT to run a second.";
+
 /**
  * Claims the data folder for this server until the file is closed. The system frees it if the process dies.
  *
  * @throws {UserError} if another server has it.
  */
-export function lockDataDir(settings: Settings): Deno.FsFile {
+export function lockDataDir(settings: Settings, remedy = SECOND_SERVER_REMEDY): Deno.FsFile {
   const folder = storeDir(settings.dataDir);
   const notice = join(folder, "server.json");
   let lock;
@@ -23,8 +25,7 @@ export function lockDataDir(settings: Settings): Deno.FsFile {
   }
   lock.close();
   throw new UserError(
-    `Another tma1 server${describeHolder(notice)} is already using ${settings.dataDir}. ` +
-      "Use that one, stop it, or set TMA1_DATA_DIR and TMA1_PORT to run a second.",
+    `Another tma1 server${describeHolder(notice)} is already using ${settings.dataDir}. ${remedy}`,
   );
 }
 

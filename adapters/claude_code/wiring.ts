@@ -3,7 +3,7 @@ import type { Environment } from "../../shared/paths.ts";
 import { serverUrl } from "../../shared/settings.ts";
 import { hookCommand } from "../wiring/hook_script.ts";
 import { hooksEdit } from "../wiring/hooks_edit.ts";
-import { JSON_FORMAT } from "../wiring/json_format.ts";
+import { hasComments, JSON_FORMAT } from "../wiring/json_format.ts";
 import { pointsAtServer } from "../wiring/points_at_server.ts";
 import { valuesEdit } from "../wiring/values_edit.ts";
 import type { FileEdit, Wiring, WiringContext } from "../wiring/wiring.ts";
@@ -27,13 +27,18 @@ const wiring: Wiring = {
   instructionFiles: ["CLAUDE.md", join(".claude", "CLAUDE.md"), "AGENTS.md"],
   edits(context: WiringContext): FileEdit[] {
     const path = join(home(context.env), "settings.json");
-    return [hooksEdit(path, EVENTS, hookCommand(context.settings)), telemetryEdit(path, context)];
+    return [{ ...hooksEdit(path, EVENTS, hookCommand(context.settings)), warning }, telemetryEdit(path, context)];
   },
 };
 export default wiring;
 
 function home(env: Environment): string {
   return configDirs(env)[0]!;
+}
+
+function warning(settings: string): string | undefined {
+  if (hasComments(settings)) return "has comments, and Claude Code ignores such a file";
+  return JSON.parse(settings.trim()).disableAllHooks === true ? "sets disableAllHooks" : undefined;
 }
 
 function telemetryEdit(path: string, { env, settings }: WiringContext): FileEdit {

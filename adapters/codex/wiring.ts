@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { serverUrl, type Settings } from "../../shared/settings.ts";
+import { ConfigFile } from "../wiring/config_file.ts";
 import { hookCommand } from "../wiring/hook_script.ts";
 import { hooksEdit } from "../wiring/hooks_edit.ts";
+import { hasComments } from "../wiring/json_format.ts";
 import { pointsAtServer } from "../wiring/points_at_server.ts";
 import { TOML_FORMAT } from "../wiring/toml_format.ts";
 import { valuesEdit } from "../wiring/values_edit.ts";
@@ -25,11 +27,27 @@ const wiring: Wiring = {
     {
       ...hooksEdit(join(codexHome(env), "hooks.json"), EVENTS, hookCommand(settings, ["codex"])),
       followUp: "Start `codex`, review the new hooks and trust them. Until then Codex does not run them.",
+      warning: hooksFileFault,
     },
-    telemetryEdit(join(codexHome(env), "config.toml"), settings),
+    { ...telemetryEdit(join(codexHome(env), "config.toml"), settings), warning: hooksSwitchedOff },
   ],
 };
 export default wiring;
+
+function hooksFileFault(json: string): string | undefined {
+  const fault = json.startsWith("\uFEFF")
+    ? "a byte order mark"
+    : hasComments(json)
+    ? "comments"
+    : "version" in JSON.parse(json) && 'the key "version"';
+  return fault ? `has ${fault}, and Codex ignores such a file` : undefined;
+}
+
+function hooksSwitchedOff(config: string): string | undefined {
+  return new ConfigFile(TOML_FORMAT, config.trim(), {}).get(["features", "hooks"]) === false
+    ? "sets features.hooks to false"
+    : undefined;
+}
 
 function telemetryEdit(path: string, settings: Settings): FileEdit {
   const exporters = Object.entries(SIGNAL_BY_EXPORTER).map(([exporter, signal]) => [

@@ -11,6 +11,8 @@ export interface Outcome {
   changed: boolean;
   /** Why it was left as it is. */
   obstacle?: string;
+  /** What in the file keeps the agent from running hooks. */
+  warning?: string;
 }
 
 /** One file in memory, as edits are applied to it or reverted. It keeps the file's receipt in step. */
@@ -28,7 +30,7 @@ export class Draft {
   apply(edit: FileEdit, holder: string, adopt: boolean): Outcome {
     return this.#attempt(edit, adopt, (text, { holders, memo }) => {
       const obstacle = edit.obstacle?.(text, memo);
-      if (obstacle) return { edit, changed: false, obstacle };
+      if (obstacle) return { edit, changed: false, obstacle, warning: edit.warning?.(this.#bom + text) };
       if (this.#text === undefined) {
         this.receipt.blank = undefined;
         this.receipt.madeFolder ??= missingFolder(this.before.path);
@@ -37,7 +39,7 @@ export class Draft {
       this.#text = edit.apply(text, memo);
       this.#mode ??= edit.mode;
       this.receipt.edits[edit.purpose] = { holders: [...new Set([...holders, holder])], memo };
-      return { edit, changed: this.#text !== text };
+      return { edit, changed: this.#text !== text, warning: edit.warning?.(this.#bom + this.#text) };
     });
   }
 

@@ -1,6 +1,16 @@
-import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import type { ConfigFormat, KeyPath } from "./config_file.ts";
+import {
+  createScanner,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+  stripComments,
+} from "jsonc-parser";
+import { type ConfigFormat, isBlank, type KeyPath } from "./config_file.ts";
 import { inLineEndsOf, type Range, splice } from "./text_layout.ts";
+
+const EMPTY = "{}\n";
 
 /** JSON with comments. The library finds the places, but its own `modify` would reformat the user's neighbouring lines. */
 export const JSON_FORMAT: ConfigFormat = {
@@ -10,7 +20,8 @@ export const JSON_FORMAT: ConfigFormat = {
   },
 
   add(text: string, path: KeyPath, value: unknown): string {
-    if (!parse(text)) return JSON_FORMAT.add(text + inLineEndsOf(text, text.trim() ? "\n{}\n" : "{}\n"), path, value);
+    if (isBlank(text) && text !== EMPTY) return JSON_FORMAT.add(EMPTY, path, value);
+    if (!parse(text)) return JSON_FORMAT.add(text + inLineEndsOf(text, `\n${EMPTY}`), path, value);
     const nodes = nodesAlong(text, path);
     const [key, ...deeper] = path.slice(nodes.length - 1);
     const nested = deeper.reduceRight((inner, key) => typeof key === "number" ? [inner] : { [key]: inner }, value);
@@ -37,6 +48,10 @@ export const JSON_FORMAT: ConfigFormat = {
     return node && rangeOf(node);
   },
 };
+
+export function hasComments(json: string): boolean {
+  return stripComments(json) !== json;
+}
 
 function parse(text: string): Node | undefined {
   const errors: ParseError[] = [];

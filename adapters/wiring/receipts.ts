@@ -30,7 +30,8 @@ export class Receipts {
   }
 
   of(path: string): Receipt {
-    return this.#byPath[path] ??= { edits: {} };
+    // The keys are in the schema's order, so that saving what was read changes nothing.
+    return this.#byPath[path] ??= { blank: undefined, madeFolder: undefined, edits: {} };
   }
 
   /** The files that hold an edit for an agent. */

@@ -33,6 +33,8 @@ export interface FileEdit {
   followUp?: string;
   /** Why the edit must not be applied, if the user has something of their own in its place. */
   obstacle?(text: string, memo: Memo): string | undefined;
+  /** Given the file's whole text, what it has that keeps the agent from running hooks: `has comments`, say. */
+  warning?(text: string): string | undefined;
   /** Changes nothing the second time. */
   apply(text: string, memo: Memo): string;
   revert(text: string, memo: Memo): string;

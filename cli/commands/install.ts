@@ -36,7 +36,8 @@ export default command;
 function report({ wiring, outcomes }: AgentPlan, changed: boolean, dryRun = false): void {
   const state = !changed ? "was already wired" : dryRun ? "would be wired" : "is wired";
   say(`${wiring.title} ${state} to tma1.`, "bold");
-  for (const { edit, changed, obstacle } of outcomes) {
+  for (const { edit, changed, obstacle, warning } of outcomes) {
+    if (warning) say(`  Its hooks will not run, because ${edit.path} ${warning}.`, "yellow");
     if (obstacle) say(`  Its ${edit.purpose} settings are left alone, because ${obstacle}.`, "yellow");
     else if (changed && edit.followUp) say(`  ${edit.followUp}`);
   }

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type PlanOptions, planWiring } from "../../adapters/wiring/plan_wiring.ts";
 import { selectWirings } from "../../adapters/wiring/select_wirings.ts";
+import { lockDataDir } from "../../server/lock.ts";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { homeDir, isWithin } from "../../shared/paths.ts";
-import { serverUrl } from "../../shared/settings.ts";
 import { type Command, parseFlags } from "../command.ts";
 import { carryOut, say } from "../wiring/carry_out.ts";
 import { planOptions, WIRING_FLAGS } from "../wiring/flags.ts";
@@ -30,7 +30,7 @@ const command: Command = {
     const dryRun = values["dry-run"];
     const options = planOptions(values);
     const plan = planWiring("uninstall", await selectWirings(values.adapter, () => true), options);
-    const doomed = values["purge-data"] ? await foldersToPurge(options, dryRun) : [];
+    const doomed = values["purge-data"] ? foldersToPurge(options, dryRun) : [];
 
     carryOut(plan, dryRun);
     for (const folder of doomed) {
@@ -52,13 +52,12 @@ const command: Command = {
 };
 export default command;
 
-async function foldersToPurge({ env, settings }: PlanOptions, dryRun = false): Promise<string[]> {
+function foldersToPurge({ env, settings }: PlanOptions, dryRun = false): string[] {
   const { dataDir } = settings;
   if (isWithin(dataDir, homeDir(env))) cannotPurge(`the data folder ${dataDir} also holds files of your own`);
-  const url = serverUrl(settings);
-  const running = !dryRun &&
-    await fetch(`${url}/health`, { signal: AbortSignal.timeout(2000) }).then((reply) => reply.ok, () => false);
-  if (running) cannotPurge(`tma1 is running at ${url}. Stop it first`);
+  if (!dryRun && existsSync(join(dataDir, "data"))) {
+    lockDataDir(settings, "Stop it first, then purge the data.").close();
+  }
   return ["data", "bin"].map((name) => join(dataDir, name)).filter(existsSync);
 }
 
