@@ -1,0 +1,40 @@
+import type { Tma1 } from "./server.ts";
+
+/** What tma1 has counted. `input` includes both kinds of cache, as in the recordings' `expected.json`. */
+export type Tally = Record<
+  | "calls"
+  | "failedCalls"
+  | "input"
+  | "cacheRead"
+  | "cacheWrite"
+  | "output"
+  | "total"
+  | "tools"
+  | "failedTools"
+  | "prompts",
+  number
+>;
+
+const TALLY = `
+  SELECT * FROM (
+    SELECT count(*) - count(error) AS "calls", count(error) AS "failedCalls",
+      sum(input_tokens + cache_read_tokens + cache_creation_tokens) AS "input", sum(cache_read_tokens) AS "cacheRead",
+      sum(cache_creation_tokens) AS "cacheWrite", sum(output_tokens) AS "output",
+      sum(input_tokens + cache_read_tokens + cache_creation_tokens + output_tokens) AS "total"
+    FROM tma1_llm_calls
+  ) c, (
+    SELECT count(*) AS "tools", sum(CASE WHEN outcome <> 'ok' THEN 1 END) AS "failedTools" FROM tma1_tool_calls
+  ) t, (SELECT count(*) AS "prompts" FROM tma1_messages WHERE author = 'person') m`;
+
+export async function tally(tma1: Tma1) {
+  const [row] = await tma1.query(TALLY);
+  return Object.fromEntries(Object.entries(row).map(([name, count]) => [name, Number(count)])) as Tally;
+}
+
+/** What `act` adds to the counts, so that one server can take many cases. */
+export async function gain(tma1: Tma1, act: () => unknown) {
+  const before = await tally(tma1);
+  await act();
+  const after = Object.entries(await tally(tma1));
+  return Object.fromEntries(after.map(([name, count]) => [name, count - before[name as keyof Tally]])) as Tally;
+}
