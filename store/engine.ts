@@ -1,3 +1,4 @@
+import type { QuerySession } from "./published/session.ts";
 import type { EngineName, Sql } from "./sql.ts";
 import type { Fields, Row, Table } from "./table.ts";
 
@@ -23,5 +24,7 @@ export interface Engine extends Reader {
   createTables(tables: readonly Table[]): Promise<void>;
   /** Views are no part of the stored format: they are defined at every start. */
   defineView(name: string, definition: Sql): Promise<void>;
+  /** Gives a user's statement a connection of its own. It fails with a `QueryError`: the signal's reason, if aborted. */
+  userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result>;
   close(): Promise<void>;
 }

@@ -193,6 +193,21 @@ export const projectState = new Table("tma1_project_state", ["root", "host"], {
   moduleSummary: "text",
 });
 
+/** An LLM's review of a sample of prompts. `patterns` and `samplePrompts` are JSON. */
+export const promptInsights = new Table("tma1_prompt_insights", ["insightId"], {
+  ts: "time",
+  insightId: "text",
+  summary: "text",
+  patterns: "text",
+  topTip: "text",
+  model: "text",
+  sampleSize: "integer",
+  totalPrompts: "integer",
+  avgScore: "integer",
+  samplePrompts: "longText",
+  timeRange: "text",
+});
+
 /** Attributes, here and in the three tables below, are JSON. */
 const emitted = {
   host: "text",
@@ -295,6 +310,7 @@ export const TABLES: readonly Table[] = [
   buildEvents,
   externalChanges,
   projectState,
+  promptInsights,
   otlpLogs,
   otlpSpans,
   otlpPoints,

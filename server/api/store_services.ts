@@ -1,7 +1,10 @@
 import type { ConnectRouter } from "@connectrpc/connect";
+import { SqlService } from "../../proto/gen/tma1/v1/sql_pb.ts";
 import type { Settings } from "../../shared/settings.ts";
 import type { Recorder } from "../recorder/recorder.ts";
+import { sqlService } from "./sql_service.ts";
 
 /** The Connect services that read the store. They run on its thread. */
-export function storeServices(_router: ConnectRouter, _recorder: Recorder, _settings: Settings): void {
+export function storeServices(router: ConnectRouter, recorder: Recorder, _settings: Settings): void {
+  router.service(SqlService, sqlService(recorder.userSql));
 }

@@ -10,6 +10,7 @@ import type { TranscriptProgress } from "../transcripts/progress.ts";
 import { Tailer } from "../transcripts/tailer.ts";
 import { OnDemandWorker } from "../workers/on_demand.ts";
 import type { OtlpWorker } from "../workers/otlp.ts";
+import { UserSql } from "./user_sql.ts";
 import { WriteQueue } from "./write_queue.ts";
 
 const UPKEEP_MS = 60 * 60_000;
@@ -25,12 +26,14 @@ export interface RecorderStatus {
 export class Recorder {
   readonly otlpWorker = new OnDemandWorker<OtlpWorker>("otlp");
   readonly tailer: Tailer;
+  readonly userSql: UserSql;
   readonly #queue = new WriteQueue((batches) => this.#store(batches));
   #error?: string;
   #upkeep?: ReturnType<typeof setInterval>;
 
   /** @param onLearned gets what the store knows and live sessions should: their totals, and projects' recaps. */
   private constructor(readonly store: Store, private readonly onLearned?: (events: Event[]) => void) {
+    this.userSql = new UserSql(store.engine);
     this.tailer = new Tailer(store, (batch) => this.write(batch), (sessionIds) => this.#recap(sessionIds));
   }
 

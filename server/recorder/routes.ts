@@ -4,11 +4,13 @@ import { connectRoutes } from "../api/connect.ts";
 import { storeServices } from "../api/store_services.ts";
 import { jsonApp } from "../json_app.ts";
 import { otlpRoutes } from "./otlp_routes.ts";
+import { queryRoutes } from "./query_routes.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** The routes that need the store. Whatever the hooks' thread does not answer itself comes here. */
 export function recorderRoutes(recorder: Recorder, settings: Settings): Hono {
   return jsonApp()
     .route("/", otlpRoutes(recorder))
+    .route("/", queryRoutes(recorder.userSql))
     .route("/", connectRoutes((router) => storeServices(router, recorder, settings)));
 }

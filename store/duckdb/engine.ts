@@ -1,10 +1,13 @@
 import type { DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import { messageOf } from "../../shared/errors.ts";
 import { Serial } from "../../shared/serial.ts";
 import type { Engine, Writer } from "../engine.ts";
+import type { QuerySession } from "../published/session.ts";
 import { identifier, join, raw, type Sql, sql } from "../sql.ts";
 import type { ColumnType, Table } from "../table.ts";
 import { connect, openDuckDb } from "./open.ts";
 import { query } from "./query.ts";
+import { UserQueries } from "./user_query.ts";
 import { DuckDbWriter } from "./writer.ts";
 
 const COLUMN_TYPES: Record<ColumnType, string> = {
@@ -23,8 +26,11 @@ export class DuckDbEngine implements Engine {
   private readonly writes = new Serial();
   private readonly idle: DuckDBConnection[] = [];
   private readonly running = new Set<Promise<unknown>>();
+  private readonly userQueries: UserQueries;
 
-  private constructor(private readonly instance: DuckDBInstance) {}
+  private constructor(private readonly instance: DuckDBInstance) {
+    this.userQueries = new UserQueries(instance);
+  }
 
   static async open(folder: string): Promise<DuckDbEngine> {
     return new DuckDbEngine(await openDuckDb(folder));
@@ -36,15 +42,12 @@ export class DuckDbEngine implements Engine {
 
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
     return this.writes.run(() =>
-      this.withConnection(async (connection) => {
-        // One transaction, so that the whole write costs one sync to disk.
-        await connection.run("BEGIN");
-        const result = await work(new DuckDbWriter(connection)).catch(async (error) => {
-          await connection.run("ROLLBACK");
-          throw error;
-        });
-        await connection.run("COMMIT");
-        return result;
+      this.transaction(work).catch(async (error) => {
+        // A user's statement shares the memory limit, and recording comes first.
+        const yielded = /Out of Memory|could not allocate|failed to (?:allocate|pin)/.test(messageOf(error)) &&
+          await this.userQueries.stopAll("The statement was stopped, as it left no memory for recording.");
+        if (!yielded) throw error;
+        return this.transaction(work);
       })
     );
   }
@@ -62,10 +65,28 @@ export class DuckDbEngine implements Engine {
     await this.query(sql`CREATE OR REPLACE VIEW memory.main.${identifier(name)} AS ${definition}`);
   }
 
+  userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    return this.userQueries.run(work, signal);
+  }
+
   async close(): Promise<void> {
+    await this.userQueries.stopAll("The server is stopping.");
     await this.writes.run(() => Promise.allSettled(this.running));
     for (const connection of this.idle.splice(0)) connection.closeSync();
     this.instance.closeSync();
+  }
+
+  /** One transaction, so that the whole write costs one sync to disk. */
+  private transaction<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
+    return this.withConnection(async (connection) => {
+      await connection.run("BEGIN");
+      const result = await work(new DuckDbWriter(connection)).catch(async (error) => {
+        await connection.run("ROLLBACK");
+        throw error;
+      });
+      await connection.run("COMMIT");
+      return result;
+    });
   }
 
   private withConnection<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {

@@ -14,10 +14,11 @@ export const messages = sql`
     message_type, content, coalesce(model, '') AS model, coalesce(tool_name, '') AS tool_name,
     coalesce(tool_use_id, '') AS tool_use_id,
     NULL AS input_tokens, NULL AS output_tokens, NULL AS cache_read_tokens, NULL AS cache_creation_tokens,
-    NULL AS reasoning_tokens, NULL AS duration_ms, agent_source, agent_id, author
+    NULL AS reasoning_tokens, NULL AS duration_ms, agent_source, agent_id, author,
+    coalesce(agent_id, session_id) AS conversation_id
   FROM ${originalBlocks} blocks
   UNION ALL
   SELECT ts, session_id, 'assistant', 'usage', '', coalesce(model, ''), '', '',
     input_tokens, output_tokens, cache_read_tokens, cache_creation_tokens,
-    reasoning_tokens, duration_ms, agent_source, agent_id, 'model'
+    reasoning_tokens, duration_ms, agent_source, agent_id, 'model', coalesce(agent_id, session_id)
   FROM ${countedCalls} WHERE "error" IS NULL`;

@@ -12,7 +12,7 @@ const llmCalls = sql`
     coalesce(c.git_branch, s.git_branch) AS git_branch, c.host, c.purpose, c.context_window
   FROM ${countedCalls} c LEFT JOIN ${sessions} s ON s.session_id = c.session_id`;
 
-const VIEWS: Record<string, Sql> = {
+export const VIEWS: Record<string, Sql> = {
   tma1_llm_calls: llmCalls,
   tma1_messages: messages,
   tma1_hook_events: hookEvents,

@@ -1,0 +1,30 @@
+import { toCsv } from "../../shared/csv.ts";
+import { formatTable, type TableColumn } from "./table.ts";
+import { terminalText } from "./terminal_text.ts";
+
+type Rows = readonly (readonly unknown[])[];
+
+/** Fits a terminal's width. In a pipe or a file nothing is cut. */
+export function printTable(columns: readonly TableColumn[], rows: Rows, footer?: readonly unknown[]): Promise<void> {
+  const maxWidth = Deno.stdout.isTerminal() && Deno.consoleSize().columns || undefined;
+  return print(formatTable(columns, rows, { footer, maxWidth }));
+}
+
+export function printCsv(header: readonly string[], rows: Rows): Promise<void> {
+  const csv = toCsv(header, rows);
+  return print(Deno.stdout.isTerminal() ? terminalText(csv) : csv);
+}
+
+export function printJson(value: unknown): Promise<void> {
+  return print(`${terminalText(JSON.stringify(value, null, 2))}\n`);
+}
+
+async function print(text: string): Promise<void> {
+  const bytes = new TextEncoder().encode(text);
+  try {
+    for (let done = 0; done < bytes.length;) done += await Deno.stdout.write(bytes.subarray(done));
+  } catch (error) {
+    // The reader, such as `head`, has all that it wants.
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+  }
+}

@@ -1,0 +1,36 @@
+import pLimit from "p-limit";
+import type { Engine } from "../../store/engine.ts";
+import { QueryError, type QueryResult } from "../../store/published/query_result.ts";
+import { runQuery } from "../../store/published/run_query.ts";
+
+const MAX_ROWS = 100_000;
+const MAX_RESULT_CHARS = 32 << 20;
+const MAX_STATEMENT_CHARS = 100_000;
+const DEADLINE_MS = 15_000;
+/** Each holds one of the threads on which the engine also stores what is recorded. */
+const AT_ONCE = 2;
+
+/** Runs users' statements, a few at a time and within the limits. */
+export class UserSql {
+  readonly #limit = pLimit(AT_ONCE);
+
+  constructor(private readonly engine: Engine, private readonly deadlineMs = DEADLINE_MS) {}
+
+  /** The deadline includes the wait for a turn. @throws {QueryError} */
+  async run(text: string, maxRows = MAX_ROWS): Promise<QueryResult> {
+    if (text.length > MAX_STATEMENT_CHARS) {
+      throw new QueryError("refused", `A statement may be at most ${MAX_STATEMENT_CHARS} characters long.`);
+    }
+    const limits = { maxRows: Math.min(maxRows, MAX_ROWS), maxChars: MAX_RESULT_CHARS };
+    const deadline = new AbortController();
+    const reason = `The statement was stopped after ${this.deadlineMs / 1000} s. Narrow it, for example by time.`;
+    const timer = setTimeout(() => deadline.abort(new QueryError("deadline", reason)), this.deadlineMs);
+    try {
+      return await this.#limit(() =>
+        this.engine.userSession((session) => runQuery(session, text, limits), deadline.signal)
+      );
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
