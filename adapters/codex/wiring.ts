@@ -8,6 +8,7 @@ import { pointsAtServer } from "../wiring/points_at_server.ts";
 import { TOML_FORMAT } from "../wiring/toml_format.ts";
 import { valuesEdit } from "../wiring/values_edit.ts";
 import type { FileEdit, Wiring, WiringContext } from "../wiring/wiring.ts";
+import { untrustedHooks } from "./hook_trust.ts";
 import { codexHome } from "./paths.ts";
 
 /** The two events around a model request are left out: the rollout says all that they do. */
@@ -23,6 +24,7 @@ const wiring: Wiring = {
   executable: "codex",
   home: codexHome,
   instructionFiles: ["AGENTS.md"],
+  untrustedHooks,
   edits: ({ env, settings }: WiringContext): FileEdit[] => [
     {
       ...hooksEdit(join(codexHome(env), "hooks.json"), EVENTS, hookCommand(settings, ["codex"])),

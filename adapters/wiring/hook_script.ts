@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { powershellQuote, shellQuote } from "../../shared/quote.ts";
 import { serverUrl, type Settings } from "../../shared/settings.ts";
 import { applyChanges } from "./apply_changes.ts";
 import { ownFileEdit } from "./own_file_edit.ts";
@@ -33,9 +34,9 @@ export function restoreHookScript(settings: ScriptSettings): boolean {
  */
 export function hookCommand(settings: ScriptSettings, args: string[] = [], os = Deno.build.os): string {
   const path = scriptPath(settings, os);
-  if (os !== "windows") return `${[`'${path.replaceAll("'", "'\\''")}'`, ...args].join(" ")} 2>/dev/null || true`;
+  if (os !== "windows") return `${[shellQuote(path), ...args].join(" ")} 2>/dev/null || true`;
   // This form reads the same in cmd, PowerShell and Git Bash, whichever the agent uses.
-  const call = [`& '${path.replaceAll("\\", "/").replaceAll("'", "''")}'`, ...args].join(" ");
+  const call = ["&", powershellQuote(path.replaceAll("\\", "/")), ...args].join(" ");
   return `powershell -NoProfile -ExecutionPolicy Bypass -Command "try { ${call} } catch {}; exit 0"`;
 }
 

@@ -38,7 +38,7 @@ export function hooksEdit(path: string, events: readonly string[], command: stri
   };
 }
 
-function ourHandlers(file: ConfigFile, event: string): KeyPath[] {
+export function ourHandlers(file: ConfigFile, event: string): KeyPath[] {
   return listAt(file, ["hooks", event])
     .flatMap((_, group) =>
       listAt(file, ["hooks", event, group, "hooks"]).map((_, at) => ["hooks", event, group, "hooks", at])

@@ -4,6 +4,7 @@ import { changesAnything, type FileChange } from "./apply_changes.ts";
 import { Draft, type Outcome } from "./draft.ts";
 import { hookScriptEdit } from "./hook_script.ts";
 import { instructionsEdit } from "./instructions_edit.ts";
+import { launcherEdit } from "./launcher.ts";
 import { Receipts } from "./receipts.ts";
 import { readTextFile } from "./text_file.ts";
 import type { Wiring, WiringContext } from "./wiring.ts";
@@ -50,6 +51,7 @@ export function planWiring(action: Action, wirings: Wiring[], options: PlanOptio
     const own = wiring.edits(options);
     const edits = [
       hookScriptEdit(options.settings),
+      launcherEdit(options.settings),
       ...own,
       ...projectFiles(action, wiring, options).map(instructionsEdit),
     ];

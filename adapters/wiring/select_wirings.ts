@@ -6,7 +6,7 @@ import { ADAPTERS } from "../registry.ts";
 import type { Wiring } from "./wiring.ts";
 
 const LOADERS = new Map(
-  ADAPTERS.flatMap(({ agentSource, wiring }) => wiring ? [[agentSource.replaceAll("_", "-"), wiring]] : []),
+  ADAPTERS.flatMap(({ agentSource, wiring }) => wiring ? [[wiringName(agentSource), wiring]] : []),
 );
 
 /** The agents that can be wired, as the command line names them. */
@@ -18,7 +18,7 @@ export const WIRING_NAMES: string[] = [...LOADERS.keys()];
  * @throws {UserError} for an unknown name.
  */
 export async function selectWirings(list: string, inAll: (wiring: Wiring) => boolean): Promise<Wiring[]> {
-  const names = list.split(",").map((name) => name.trim().toLowerCase().replaceAll("_", "-"));
+  const names = list.split(",").map((name) => wiringName(name.trim().toLowerCase()));
   const unknown = names.find((name) => name !== "all" && !LOADERS.has(name));
   if (unknown !== undefined) {
     throw new UserError(`There is no adapter "${unknown}" to set up. Choose from ${WIRING_NAMES.join(", ")} and all.`);
@@ -30,6 +30,10 @@ export async function selectWirings(list: string, inAll: (wiring: Wiring) => boo
     if (names.includes(name) || inAll(wiring)) selected.push(wiring);
   }
   return selected;
+}
+
+export function wiringName(agentSource: string): string {
+  return agentSource.replaceAll("_", "-");
 }
 
 /** Whether an agent has run here, or is installed and could. */

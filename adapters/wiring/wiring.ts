@@ -12,6 +12,8 @@ export interface Wiring {
   edits(context: WiringContext): FileEdit[];
   /** The project files that it takes instructions from, in its order of preference. The last is made if none exists. */
   instructionFiles: string[];
+  /** How many of tma1's hooks the agent holds back until the user trusts them. */
+  untrustedHooks?(env: Environment): number;
 }
 
 export interface WiringContext {
