@@ -1,8 +1,8 @@
 import type { DescService } from "@bufbuild/protobuf";
 import { type Client, Code, ConnectError } from "@connectrpc/connect";
 import { clientOf } from "../proto/client.ts";
+import { directServerUrl } from "../shared/direct_server_url.ts";
 import { UserError } from "../shared/errors.ts";
-import { loadSettings, serverUrl } from "../shared/settings.ts";
 import { terminalText } from "./output/terminal_text.ts";
 
 /** @throws {UserError} with the server's own words, or with how to start one. */
@@ -10,7 +10,7 @@ export async function askServer<Service extends DescService, Reply>(
   service: Service,
   ask: (client: Client<Service>) => Promise<Reply>,
 ): Promise<Reply> {
-  const url = serverUrl(loadSettings());
+  const url = directServerUrl();
   try {
     return await ask(clientOf(service, url));
   } catch (error) {

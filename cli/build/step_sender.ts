@@ -1,4 +1,4 @@
-import { loadSettings, serverUrl } from "../../shared/settings.ts";
+import { directServerUrl } from "../../shared/direct_server_url.ts";
 import type { BuildOptions } from "./build_options.ts";
 import type { Step } from "./step.ts";
 
@@ -79,9 +79,7 @@ export class StepSender {
       import("../../proto/gen/tma1/v1/build_pb.ts"),
       import("../../shared/project.ts").then(({ resolveProject }) => resolveProject(this.cwd)),
     ]);
-    // Build output must not go through a proxy. The command already has its own copy of the environment.
-    Deno.env.set("NO_PROXY", "*");
-    const client = clientOf(BuildService, serverUrl(loadSettings()));
+    const client = clientOf(BuildService, directServerUrl());
     const { tag, command, projectName = project.name } = this.options;
     const run = {
       projectKey: project.key,
