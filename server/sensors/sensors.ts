@@ -1,27 +1,26 @@
-import { proxy, type Remote } from "comlink";
 import { dirname } from "node:path";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { ChangeEvent, Event, ProfileEvent, Project } from "../../perception/events.ts";
 import type { Settings } from "../../shared/settings.ts";
 import type { Live } from "../live.ts";
-import type { SensorsWorker } from "../workers/sensors.ts";
-import { spawnWorker } from "../workers/spawn.ts";
 import type { LiveCheckout } from "./checkout_sensor.ts";
 import { readProfile } from "./profile/read_profile.ts";
+import { SensorThread } from "./sensor_thread.ts";
 
 const RELEASE_EVERY_MS = 10_000;
 const PROFILE_WAIT_MS = 100;
 /** Hooks get a turn between these, so a flood of changes delays none. */
 const ATTRIBUTED_AT_ONCE = 20;
 
-/** Keeps the sensors on the projects that have a live session, in a worker that runs only while there are any. */
+/** Keeps the sensors on the projects that have a live session. */
 export class Sensors {
   #checkouts = new Map<string, LiveCheckout>();
-  #worker?: { api: Remote<SensorsWorker>; terminate(): void };
+  readonly #thread: SensorThread;
   readonly #profiling = new Map<string, Promise<void>>();
   #stopped = false;
 
-  constructor(private readonly settings: Settings, private readonly live: Live, stopping: AbortSignal) {
+  constructor(settings: Settings, private readonly live: Live, stopping: AbortSignal) {
+    this.#thread = new SensorThread(settings, (changes) => this.#accept(changes));
     const timer = setInterval(() => this.#follow(), RELEASE_EVERY_MS);
     live.restored.then(() => this.#follow());
     live.listen((events) => events.some((event) => this.#isNews(event)) && this.#follow());
@@ -52,16 +51,7 @@ export class Sensors {
     const checkouts = projects.map((project) => ({ project, since: before.get(project.root)?.since ?? now }));
     this.#checkouts = new Map(checkouts.map((checkout) => [checkout.project.root, checkout]));
     for (const project of arrived) this.#profile(project);
-    if (checkouts.length === 0) {
-      this.#worker?.terminate();
-      this.#worker = undefined;
-      return;
-    }
-    if (!this.#worker) {
-      this.#worker = spawnWorker<SensorsWorker>("sensors");
-      this.#worker.api.start(this.settings, proxy((changes) => this.#accept(changes)));
-    }
-    this.#worker.api.follow(checkouts);
+    this.#thread.follow(checkouts);
   }
 
   async #accept(changes: ChangeEvent[]): Promise<void> {

@@ -13,6 +13,7 @@ const api = {
     loop = new SensorLoop({ dataDir }, emit);
   },
   follow: (checkouts: LiveCheckout[]): void => loop?.follow(checkouts),
+  ping: (): void => {},
 };
 export type SensorsWorker = typeof api;
 
