@@ -3,6 +3,7 @@ import type { Settings } from "../../shared/settings.ts";
 import { connectRoutes } from "../api/connect.ts";
 import { storeServices } from "../api/store_services.ts";
 import { jsonApp } from "../json_app.ts";
+import { anomalyRoutes } from "./anomaly_routes.ts";
 import { otlpRoutes } from "./otlp_routes.ts";
 import { queryRoutes } from "./query_routes.ts";
 import type { Recorder } from "./recorder.ts";
@@ -12,5 +13,6 @@ export function recorderRoutes(recorder: Recorder, settings: Settings): Hono {
   return jsonApp()
     .route("/", otlpRoutes(recorder))
     .route("/", queryRoutes(recorder.userSql))
+    .route("/", anomalyRoutes(recorder.store))
     .route("/", connectRoutes((router) => storeServices(router, recorder, settings)));
 }

@@ -15,17 +15,16 @@ export interface BudgetOptions {
   days: number;
   /** How many findings of one rule a day are fine. */
   budget: number;
-  now: number;
-  /** This machine's by default. */
-  timeZone?: string;
+  /** Days are those of its time zone. */
+  now: Temporal.ZonedDateTime;
 }
 
 /** How often each rule spoke on each day, newest day first. */
 export async function anomalyBudget(reader: Reader, options: BudgetOptions): Promise<BudgetRow[]> {
-  const { days, budget, now, timeZone = Temporal.Now.timeZoneId() } = options;
+  const { days, budget, now } = options;
   const local = (ts: number): Temporal.ZonedDateTime =>
-    Temporal.Instant.fromEpochMilliseconds(ts).toZonedDateTimeISO(timeZone);
-  const since = local(now).subtract({ days: days - 1 }).startOfDay().epochMilliseconds;
+    Temporal.Instant.fromEpochMilliseconds(ts).toZonedDateTimeISO(now.timeZoneId);
+  const since = now.subtract({ days: days - 1 }).startOfDay().epochMilliseconds;
   const sent = await reader.query<{ ts: number; kind: string }>(
     sql`SELECT ts, kind FROM ${sentFindings} WHERE ts >= ${new Date(since)}`,
   );
