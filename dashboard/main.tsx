@@ -1,4 +1,5 @@
-import { render } from "preact";
 import "./styles/main.css";
+import { render } from "preact";
+import { App } from "./shell/app.tsx";
 
-render(<h1>tma1</h1>, document.body);
+render(<App />, document.body);
