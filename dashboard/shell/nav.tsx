@@ -3,12 +3,13 @@ import type { VNode } from "preact";
 import { Select } from "../kit/controls.tsx";
 import type { Page } from "../pages/page.ts";
 import { PAGE_GROUPS } from "../pages/registry.ts";
-import { language, theme, THEMES } from "../state/preferences.ts";
+import { language, LANGUAGES, theme, THEMES } from "../state/preferences.ts";
 import { href } from "../state/route.ts";
 import { Shortcuts } from "./shortcuts.tsx";
 import { t } from "./strings.ts";
 
 const THEME_ICONS = { system: Monitor, light: Sun, dark: Moon };
+const LANGUAGE_NAMES = { en: "English", zh: "中文", es: "Español" };
 
 export function Nav({ current, skip }: { current?: Page; skip(): void }): VNode {
   const groups = Object.keys(PAGE_GROUPS) as (keyof typeof PAGE_GROUPS)[];
@@ -42,7 +43,7 @@ export function Nav({ current, skip }: { current?: Page; skip(): void }): VNode 
           label={t.language}
           icon={<Languages aria-hidden />}
           value={language.value}
-          options={[["en", "English"], ["zh", "中文"], ["es", "Español"]]}
+          options={LANGUAGES.map((name) => [name, LANGUAGE_NAMES[name]])}
           onChange={(name) => language.value = name}
         />
         <Shortcuts />
