@@ -51,6 +51,8 @@ export interface TranscriptChunk {
   events: Event[];
   /** Where to go on from, once the events are stored. */
   cursor: string;
+  /** True for the piece that starts the transcript, whether it is new or is being read again. */
+  first: boolean;
   bytes: number;
   /** Records that could not be parsed. */
   broken: number;

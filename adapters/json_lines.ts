@@ -49,8 +49,10 @@ export async function* readJsonLines<State>(
     : { offset: 0, state: format.start(path) };
 
   let offset = from;
-  for await (const lines of splitLines(compressed ? decompress(path, from) : readFrom(file, from))) {
-    const chunk = { events: [] as Event[], bytes: 0, broken: 0, unknown: 0 };
+  for await (
+    const lines of splitLines(compressed ? decompress(path, file.statSync().size, from) : readFrom(file, from))
+  ) {
+    const chunk = { events: [] as Event[], first: offset === 0, bytes: 0, broken: 0, unknown: 0 };
     for (const line of lines) {
       const text = line.bytes && decoder.decode(line.bytes);
       const value = text === undefined ? undefined : parseJson(text);
@@ -102,12 +104,16 @@ function* readFrom(file: Deno.FsFile, position: number): Generator<Uint8Array> {
   }
 }
 
-async function* decompress(path: string, skip: number): AsyncGenerator<Uint8Array> {
-  // An error reaches the loop below, so the callback has nothing to do.
-  const blocks = pipeline(createReadStream(path), createZstdDecompress({ chunkSize: READ_BYTES }), () => {});
-  for await (const block of blocks) {
-    if (skip < block.length) yield block.subarray(Math.max(skip, 0));
-    skip -= block.length;
+async function* decompress(path: string, size: number, skip: number): AsyncGenerator<Uint8Array> {
+  // A decompressor stops at the end of its frame, and a file may have several.
+  for (let start = 0; start < size;) {
+    const frame = createZstdDecompress({ chunkSize: READ_BYTES });
+    // An error reaches the loop, so the callback has nothing to do.
+    for await (const block of pipeline(createReadStream(path, { start }), frame, () => {})) {
+      if (skip < block.length) yield block.subarray(Math.max(skip, 0));
+      skip -= block.length;
+    }
+    start += frame.bytesWritten || size;
   }
 }
 

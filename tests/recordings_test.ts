@@ -1,15 +1,22 @@
 /** One suite for every source: each recording must give the totals of the script that made it. */
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { Recording, type Source } from "./support/recordings.ts";
 import { Tma1 } from "./support/server.ts";
-import { gain, type Tally } from "./support/tally.ts";
+import { gain, snapshot, type Tally } from "./support/tally.ts";
 
 const ALL: Source[] = ["hooks", "otlp", "transcripts"];
 const recordings = Recording.all();
+/** Their scripts gave a session and a tool call the same ids as in another recording, so they are counted apart. */
+const REUSE_IDS = ["genai/vercel-ai-5", "genai/vercel-ai-legacy", "openclaw/sqlite-2026.9"];
 
 type Numbers = Record<string, number>;
-type Truth = (expected: Recording["expected"], sources: Source[]) => Partial<Tally>;
+type Truth = (
+  expected: Recording["expected"],
+  sources: Source[],
+  mentions: (text: string) => boolean,
+) => Partial<Tally>;
 
 const claudeTokens = ({ calls, input, output, cache_read, cache_write_5m, cache_write_1h }: Numbers) => {
   const cacheWrite = cache_write_5m! + cache_write_1h!;
@@ -27,12 +34,12 @@ const inSpans = ({ usage_spans, usage_spans_with_error: failedCalls, ...tokens }
 
 /** What each agent's files hold. Whatever a source lacks is named here, and in docs/counting.md. */
 const TRUTHS: Record<string, Truth> = {
-  claude_code({ totals, tool_calls, tool_failures, launches, api_errors }, sources) {
+  claude_code({ totals, tool_calls, tool_failures, launches, api_errors }, sources, mentions) {
     const prompts = launches.filter(({ prompt }: { prompt: string }) => !prompt.startsWith("/")).length;
     const told = { prompts, tools: tool_calls.total, failedTools: tool_failures.total };
-    // Of the requests that fail in a row, a transcript has only those that were retried or shown.
-    const failed = sources.includes("otlp") && sources.includes("transcripts") && { failedCalls: api_errors.length };
-    return { ...claudeTokens(totals), ...sources.includes("transcripts") && told, ...failed };
+    // Claude Code reports only some of the requests that fail in a row.
+    const failedCalls = api_errors.filter(({ request_id }: Record<string, string>) => mentions(request_id!)).length;
+    return { ...claudeTokens(totals), ...sources.includes("transcripts") && told, failedCalls };
   },
 
   codex({ totals, totals_in_rollouts, tools, user_prompts, code_mode_wrapper_calls }, sources) {
@@ -95,29 +102,21 @@ async function checkEach(t: Deno.TestContext, tma1: Tma1, sources: Source[]) {
     const present = sources.filter((source) => recording.deliveries(source).length > 0);
     if (present.length === 0) continue;
     await t.step(recording.name, async () => {
-      const counted = await gain(tma1, () => recording.deliver(tma1, ...present));
-      assert.deepEqual(counted, { ...counted, ...TRUTHS[recording.agentSource]!(recording.expected, present) });
+      await using own = REUSE_IDS.includes(recording.name) ? await Tma1.start() : undefined;
+      const counted = await gain(own ?? tma1, () => recording.deliver(own ?? tma1, ...present));
+      if (own) await recording.deliver(tma1, ...present);
+      const files = present.flatMap((source) =>
+        source === "hooks" ? [] : recording.files(source === "otlp" ? source : "home")
+      );
+      const mentions = (text: string) => files.some((path) => readFileSync(path).includes(text));
+      assert.deepEqual(counted, {
+        ...counted,
+        ...TRUTHS[recording.agentSource]!(recording.expected, present, mentions),
+      });
     });
   }
-  const { brokenLines, unknownLines, unreadable } = (await tma1.status()).transcripts;
-  assert.deepEqual({ brokenLines, unknownLines, unreadable }, { brokenLines: 0, unknownLines: 0, unreadable: [] });
-}
-
-/** Everything stored that does not depend on when a hook arrived. */
-async function snapshot(tma1: Tma1) {
-  const tables = {
-    tma1_llm_calls:
-      "ts, call_id, agent_source, session_id, agent_id, project, model, input_tokens, cache_read_tokens, " +
-      "cache_creation_tokens, cache_creation_1h_tokens, output_tokens, reasoning_tokens, cost_usd, error, git_branch",
-    tma1_messages: "ts, session_id, message_type, author, tool_use_id, content",
-    tma1_tool_calls: "session_id, agent_id, tool_use_id, tool_name, action, paths, command, outcome, exit_code",
-    tma1_sessions: "session_id, agent_source, cwd, title, git_branch, forked_from",
-  };
-  const rows = [];
-  for (const [table, columns] of Object.entries(tables)) {
-    rows.push(...(await tma1.query(`SELECT ${columns} FROM ${table}`)).map(JSON.stringify).sort());
-  }
-  return rows;
+  const { broken_lines, unknown_lines, unreadable } = (await tma1.status()).transcripts;
+  assert.deepEqual([broken_lines, unknown_lines, unreadable], [0, 0, []]);
 }
 
 for (const source of ["transcripts", "otlp"] as const) {
@@ -162,7 +161,7 @@ Deno.test("all the sources of a recording together count everything once", async
       const sessionId = launches[0].session_id;
       const printed = launches.findLast((launch: { session_id: string }) => launch.session_id === sessionId);
       const { cost } = await totalsOf("session_id", sessionId);
-      assert.equal(cost.toFixed(8), printed.cli_total_cost_usd.toFixed(8));
+      assert.ok(Math.abs(cost - printed.cli_total_cost_usd) < 1e-12, `${cost} for ${printed.cli_total_cost_usd}`);
     }
   });
 
@@ -197,7 +196,10 @@ Deno.test("all the sources of a recording together count everything once", async
     await using other = await Tma1.start();
     const once = recordings.flatMap((recording) => ALL.flatMap((source) => recording.deliveries(source)));
     const twice = [...once, ...once];
-    const [shuffled] = fc.sample(fc.shuffledSubarray(twice, { minLength: twice.length }), { seed: 3, numRuns: 1 });
+    const [shuffled] = await fc.sample(fc.shuffledSubarray(twice, { minLength: twice.length }), {
+      seed: 3,
+      numRuns: 1,
+    });
     for (const [index, deliver] of shuffled!.entries()) {
       if (index === Math.floor(once.length / 2)) await other.restart();
       if (index === once.length) await other.settled().then(() => other.restart("SIGKILL"));

@@ -44,7 +44,7 @@ export async function* readDatabase(path: string, cursor?: string): AsyncGenerat
         return state;
       });
       if (chunk.cursor === "") return;
-      yield chunk;
+      yield { ...chunk, first: after === 0 };
       after = Number.parseInt(chunk.cursor);
     }
   } finally {
@@ -77,7 +77,7 @@ function readRow(row: Row, state: SessionState, chunk: TranscriptChunk): void {
 }
 
 function emptyChunk(): TranscriptChunk {
-  return { events: [], cursor: "", bytes: 0, broken: 0, unknown: 0 };
+  return { events: [], cursor: "", first: false, bytes: 0, broken: 0, unknown: 0 };
 }
 
 function cursorAt({ rowid, session_id, seq, created_at }: Row): string {

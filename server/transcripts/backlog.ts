@@ -1,13 +1,11 @@
-import { log } from "../../shared/log.ts";
 import type { TranscriptRow } from "../../store/store.ts";
 import type { Sighting } from "./finder.ts";
 import type { TranscriptProgress } from "./progress.ts";
 import type { ReadJob, ReadOutcome } from "./reader.ts";
+import { UnreadableFiles } from "./unreadable_files.ts";
 
 const JOBS_PER_BATCH = 500;
-const RETRY_UNREADABLE_MS = 5000;
 const LATELY = { ms: 60 * 60_000, files: 64 };
-const MAX_LISTED_UNREADABLE = 20;
 
 type Position = Omit<TranscriptRow, "host">;
 type Job = ReadJob & Sighting;
@@ -16,7 +14,7 @@ type Job = ReadJob & Sighting;
 export class Backlog {
   #positions = new Map<string, Position>();
   readonly #waiting = new Map<string, Sighting & { unread: number }>();
-  readonly #unreadable = new Map<string, { error: string; stamp: string; retryAt: number }>();
+  readonly #unreadable = new UnreadableFiles();
   /** When each of the most recently changed files was. */
   readonly #changedAt = new Map<string, number>();
   #bytesRead = 0;
@@ -39,8 +37,7 @@ export class Backlog {
   add(sighting: Sighting): boolean {
     const { path, stamp, size, modifiedAt } = sighting;
     if (Date.now() - modifiedAt < LATELY.ms) this.#rememberChange(path, modifiedAt);
-    const failed = this.#unreadable.get(path);
-    if (failed?.stamp === stamp && Date.now() < failed.retryAt) return false;
+    if (this.#unreadable.isResting(path, stamp)) return false;
     const read = this.#positions.get(path)?.stamp;
     if (read === stamp) return false;
     const unread = this.#waiting.get(path)?.unread ?? Math.max(0, size - parseInt(read ?? "0"));
@@ -56,18 +53,16 @@ export class Backlog {
 
   /** @returns the file's new position, to be stored with what was read. */
   settle({ agentSource, path, stamp }: Job, outcome: ReadOutcome): Position {
-    const { cursor, bytes, broken, unknown, finished, error } = outcome;
+    const { cursor, first, bytes, broken, unknown, finished, error } = outcome;
     const waiting = this.#waiting.get(path)!;
     waiting.unread = Math.max(0, waiting.unread - bytes);
     this.#bytesRead += bytes;
     // If the file changed while it was read, it stays.
     if (finished && waiting.stamp === stamp) this.#waiting.delete(path);
 
-    if (error !== undefined && !this.#unreadable.has(path)) log("warn", "Cannot read a transcript", { path, error });
-    if (error === undefined) this.#unreadable.delete(path);
-    else this.#unreadable.set(path, { error, stamp, retryAt: Date.now() + RETRY_UNREADABLE_MS });
+    this.#unreadable.note(path, stamp, error);
 
-    const earlier = this.#positions.get(path);
+    const earlier = first ? undefined : this.#positions.get(path);
     const position = {
       ts: Date.now(),
       agentSource,
@@ -81,10 +76,10 @@ export class Backlog {
     return position;
   }
 
-  /** The files that a session may still be writing. */
+  /** The files that a session may still be writing, and those that may have become readable. */
   lately(now: number): string[] {
     for (const [path, at] of this.#changedAt) if (now - at > LATELY.ms) this.#changedAt.delete(path);
-    return [...this.#changedAt.keys()];
+    return [...this.#changedAt.keys(), ...this.#unreadable.due(now)];
   }
 
   progress(): TranscriptProgress {
@@ -97,7 +92,7 @@ export class Backlog {
       bytesPending: sum(this.#waiting, ({ unread }) => unread),
       brokenLines: sum(this.#positions, ({ brokenLines }) => brokenLines),
       unknownLines: sum(this.#positions, ({ unknownLines }) => unknownLines),
-      unreadable: [...this.#unreadable].slice(0, MAX_LISTED_UNREADABLE).map(([path, { error }]) => ({ path, error })),
+      unreadable: this.#unreadable.list(),
     };
   }
 

@@ -7,6 +7,8 @@ import { log } from "../../shared/log.ts";
 import { isWithin } from "../../shared/paths.ts";
 
 const MAX_DEPTH = 8;
+/** A database shows what it has logged only after a sync to disk, which no event follows. So it is read again. */
+const COMMIT_MS = 3000;
 
 export interface Root {
   agentSource: AgentSource;
@@ -119,8 +121,10 @@ export class Finder {
         orMissing(() => Deno.statSync(part)) ?? []
       );
       const infos = [whole, ...parts.filter(({ size }) => size > 0)];
-      const stamp = infos.map(({ size, mtime }) => `${size}@${mtime?.getTime()}`).join();
       const modifiedAt = Math.max(...infos.map(({ mtime }) => mtime?.getTime() ?? 0));
+      const age = Math.abs(Date.now() - modifiedAt);
+      const committing = infos.length > 1 && age < COMMIT_MS ? `+${Math.floor(age / 500)}` : "";
+      const stamp = infos.map(({ size, mtime }) => `${size}@${mtime?.getTime()}`).join() + committing;
       this.onSighting({ agentSource, path, stamp, size: whole.size, modifiedAt });
     }
   }

@@ -10,6 +10,8 @@ const BATCH_BYTES = 8 << 20;
 export interface ReadJob {
   agentSource: AgentSource;
   path: string;
+  /** Differs whenever the content may. */
+  stamp: string;
   cursor?: string;
 }
 
@@ -32,7 +34,14 @@ export class TranscriptReader {
     let room = BATCH_BYTES;
     for (const job of jobs) {
       if (room <= 0) break;
-      const outcome: ReadOutcome = { cursor: job.cursor, bytes: 0, broken: 0, unknown: 0, finished: true };
+      const outcome: ReadOutcome = {
+        cursor: job.cursor,
+        first: false,
+        bytes: 0,
+        broken: 0,
+        unknown: 0,
+        finished: true,
+      };
       outcomes.push(outcome);
       try {
         const chunks = this.#open(job);
@@ -40,6 +49,7 @@ export class TranscriptReader {
           const chunk = next.value;
           events.push(await prepareEvents(chunk.events));
           outcome.cursor = chunk.cursor;
+          outcome.first ||= chunk.first;
           for (const count of ["bytes", "broken", "unknown"] as const) outcome[count] += chunk[count];
           if ((room -= chunk.bytes) > 0) continue;
           await this.#paused?.chunks.return?.();
@@ -54,9 +64,10 @@ export class TranscriptReader {
     return { events: events.flat(), outcomes };
   }
 
-  #open({ agentSource, path, cursor }: ReadJob): AsyncIterator<TranscriptChunk> {
+  #open({ agentSource, path, stamp, cursor }: ReadJob): AsyncIterator<TranscriptChunk> {
     const paused = this.#paused;
-    if (paused?.path === path && paused.cursor === cursor) {
+    // What is open ends where the file did then, so a file that has changed since is opened again.
+    if (paused?.path === path && paused.stamp === stamp && paused.cursor === cursor) {
       this.#paused = undefined;
       return paused.chunks;
     }

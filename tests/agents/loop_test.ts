@@ -41,7 +41,9 @@ for (const agent of [claudeCode, codex, copilotCli]) {
     const turn = await station.turn(agent, [TEST, TEST, TEST, { say: "Finished." }, PROBE, {
       say: "I cannot fix it.",
     }]);
-    assert.deepEqual(turn.requests.map((request) => count(request, WARNING)), [0, 0, 0, 1, 2, 2]);
+    // Claude Code gives the model a block's reason twice.
+    const blocked = agent === claudeCode ? 3 : 2;
+    assert.deepEqual(turn.requests.map((request) => count(request, WARNING)), [0, 0, 0, 1, blocked, blocked]);
     await station.assertCounted(agent, turn);
   });
 

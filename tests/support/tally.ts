@@ -38,3 +38,20 @@ export async function gain(tma1: Tma1, act: () => unknown) {
   const after = Object.entries(await tally(tma1));
   return Object.fromEntries(after.map(([name, count]) => [name, count - before[name as keyof Tally]])) as Tally;
 }
+
+/** Everything stored that does not depend on when a hook arrived. */
+export async function snapshot(tma1: Tma1) {
+  const tables = {
+    tma1_llm_calls:
+      "ts, call_id, agent_source, session_id, agent_id, project, model, input_tokens, cache_read_tokens, " +
+      "cache_creation_tokens, cache_creation_1h_tokens, output_tokens, reasoning_tokens, cost_usd, error, git_branch",
+    tma1_messages: "ts, session_id, message_type, author, tool_use_id, content",
+    tma1_tool_calls: "session_id, agent_id, tool_use_id, tool_name, action, paths, command, outcome, exit_code",
+    tma1_sessions: "session_id, agent_source, cwd, title, git_branch, forked_from",
+  };
+  const rows = [];
+  for (const [table, columns] of Object.entries(tables)) {
+    rows.push(...(await tma1.query(`SELECT ${columns} FROM ${table}`)).map(JSON.stringify).sort());
+  }
+  return rows;
+}

@@ -17,8 +17,9 @@ export class ScriptedApi {
   async #respond(request: Request) {
     if (URL.parse(request.url)?.pathname !== this.agent.route) return new Response(null, { status: 404 });
     const body = await request.text();
-    const { model, tools } = JSON.parse(body);
+    const { model, input, tools = input?.[0]?.tools } = JSON.parse(body);
     // A request that offers no tools, such as one for a title, is not a step of the conversation.
+    // In code mode, Codex offers them in the first item of its input.
     const step = (tools?.length > 0 && this.steps[this.requests.push(body) - 1]) || { say: "Done." };
     const answer = typeof step === "function" ? await step(body) : step;
 
