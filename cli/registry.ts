@@ -11,5 +11,6 @@ export const COMMANDS: Record<string, CommandEntry> = {
   install: { summary: "Wire a coding agent to tma1", load: () => import("./commands/install.ts") },
   uninstall: { summary: "Undo an install", load: () => import("./commands/uninstall.ts") },
   query: { summary: "Run read-only SQL on what is recorded", load: () => import("./commands/query.ts") },
+  usage: { summary: "Show calls, tokens and cost", load: () => import("./commands/usage.ts") },
   build: { summary: "Run a build or a watcher, and tell agents its errors", load: () => import("./commands/build.ts") },
 };

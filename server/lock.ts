@@ -5,6 +5,10 @@ import { serverUrl, type Settings } from "../shared/settings.ts";
 
 const SECOND_SERVER_REMEDY = "Use that one, stop it, or set TMA1_DATA_DIR and TMA1_PORT to run a second.";
 
+const LOCK = "server.lock";
+const LOCK_OPTIONS = { create: true, write: true, mode: 0o600 };
+const NOTICE = "server.json";
+
 /**
  * Claims the data folder for this server until the file is closed. The system frees it if the process dies.
  *
@@ -12,10 +16,10 @@ const SECOND_SERVER_REMEDY = "Use that one, stop it, or set TMA1_DATA_DIR and TM
  */
 export function lockDataDir(settings: Settings, remedy = SECOND_SERVER_REMEDY): Deno.FsFile {
   const folder = storeDir(settings.dataDir);
-  const notice = join(folder, "server.json");
+  const notice = join(folder, NOTICE);
   let lock;
   try {
-    lock = Deno.openSync(join(folder, "server.lock"), { create: true, write: true, mode: 0o600 });
+    lock = Deno.openSync(join(folder, LOCK), LOCK_OPTIONS);
     if (lock.tryLockSync(true)) {
       Deno.writeTextFileSync(notice, JSON.stringify({ pid: Deno.pid, url: serverUrl(settings) }));
       return lock;
@@ -29,11 +33,24 @@ export function lockDataDir(settings: Settings, remedy = SECOND_SERVER_REMEDY): 
   );
 }
 
+/** The address of the server that has claimed the data folder, if one has. */
+export function serverUsing(dataDir: string): string | undefined {
+  const folder = storeDir(dataDir);
+  const holder = holderIn(join(folder, NOTICE));
+  if (!holder) return undefined;
+  using lock = Deno.openSync(join(folder, LOCK), LOCK_OPTIONS);
+  return lock.tryLockSync() ? undefined : holder.url;
+}
+
 function describeHolder(notice: string): string {
+  const holder = holderIn(notice);
+  return holder ? ` (process ${holder.pid}, at ${holder.url})` : "";
+}
+
+function holderIn(notice: string): { pid: number; url: string } | undefined {
   try {
-    const { pid, url } = JSON.parse(Deno.readTextFileSync(notice));
-    return ` (process ${pid}, at ${url})`;
+    return JSON.parse(Deno.readTextFileSync(notice));
   } catch {
-    return "";
+    return undefined;
   }
 }

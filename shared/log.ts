@@ -3,18 +3,24 @@ import { LOG_LEVELS, type LogLevel } from "./settings.ts";
 type Fields = Record<string, string | number | boolean | undefined>;
 
 let threshold = LOG_LEVELS.indexOf("info");
+let besideResult = false;
 
 /** Holds for the calling thread. */
 export function setLogLevel(level: LogLevel): void {
   threshold = LOG_LEVELS.indexOf(level);
 }
 
+/** For a command whose standard output is its result: the calling thread writes sentences to standard error. */
+export function logBesideResult(): void {
+  besideResult = true;
+}
+
 /** Writes a sentence for a person at a terminal, and a JSON line for anything else. */
 export function log(level: LogLevel, message: string, fields: Fields = {}): void {
   if (LOG_LEVELS.indexOf(level) < threshold) return;
-  if (!Deno.stdout.isTerminal()) {
+  if (!besideResult && !Deno.stdout.isTerminal()) {
     return console.log(JSON.stringify({ time: new Date().toISOString(), level, message, ...fields }));
   }
   const details = Object.entries(fields).map(([name, value]) => value === undefined ? "" : ` ${name}=${value}`);
-  console.log("%s", `${level === "info" ? "" : `${level}: `}${message}${details.join("")}`);
+  console[besideResult ? "error" : "log"]("%s", `${level === "info" ? "" : `${level}: `}${message}${details.join("")}`);
 }

@@ -1,11 +1,12 @@
 import type { Event } from "../perception/events.ts";
 import { storeDir } from "../shared/data_dir.ts";
 import type { Settings } from "../shared/settings.ts";
-import { priceCall } from "./calls/price.ts";
+import type { Pricer } from "./calls/count.ts";
 import { DuckDbEngine } from "./duckdb/engine.ts";
 import type { Engine, Reader } from "./engine.ts";
 import { mergeRows } from "./merge_rows.ts";
 import { migrate } from "./migrations.ts";
+import { PriceList } from "./prices/price_list.ts";
 import { defineViews } from "./published/views.ts";
 import { type Sql, sql } from "./sql.ts";
 import type { RowOf } from "./table.ts";
@@ -32,6 +33,9 @@ export interface Written {
 
 /** Everything that tma1 has recorded. Reports are the functions in `reports/`, which take it as their `Reader`. */
 export class Store implements Reader {
+  /** For the calls that are written from now on. */
+  prices = new PriceList();
+
   private constructor(readonly engine: Engine, readonly host: string) {}
 
   /** @throws {UserError} if the store is in use, damaged, or of a newer format. */
@@ -65,7 +69,8 @@ export class Store implements Reader {
       await writer.add(otlpSpans, spans);
       await writer.add(otlpLogs, all(({ telemetry }) => telemetry?.logs));
       await writer.add(otlpPoints, all(({ telemetry }) => telemetry?.points));
-      const context = { host, price: priceCall, traceIds: spans.map(({ traceId }) => traceId) };
+      const price: Pricer = (call) => this.prices.price(call);
+      const context = { host, price, traceIds: spans.map(({ traceId }) => traceId) };
       const calls = await writeEvents(writer, all(({ events }) => events), context);
       const entries = all((batch) => batch.journal);
       await writer.add(journal, entries.map((entry) => ({ ...entry, host, entryId: `${host}/${entry.position}` })));

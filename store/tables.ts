@@ -39,7 +39,14 @@ export const callReports = new Table("tma1_call_reports", ["reportId"], {
 });
 
 /** One row for each model call, derived from the reports. */
-export const countedCalls = new Table("tma1_counted_calls", ["callId", "agentSource"], { ...call, costUsd: "float?" });
+export const countedCalls = new Table("tma1_counted_calls", ["callId", "agentSource"], {
+  ...call,
+  costUsd: "float?",
+  cacheSavedUsd: "float?",
+});
+
+/** Names the prices at which all of a machine's calls stand. There is no row while they differ. */
+export const pricesApplied = new Table("tma1_prices_applied", ["host"], { ts: "time", host: "text", stamp: "text" });
 
 /** `ts` is when the session began. `placedAt` and `titledAt` say how early its place and title were seen. */
 export const sessions = new Table("tma1_sessions", ["sessionId"], {
@@ -299,6 +306,7 @@ export const schemaVersion = new Table("tma1_schema_version", ["description"], {
 export const TABLES: readonly Table[] = [
   callReports,
   countedCalls,
+  pricesApplied,
   sessions,
   traceSessions,
   messageBlocks,

@@ -1,6 +1,6 @@
 import { toCsv } from "../../shared/csv.ts";
 import { formatTable, type TableColumn } from "./table.ts";
-import { terminalText } from "./terminal_text.ts";
+import { terminalLine, terminalText } from "./terminal_text.ts";
 
 type Rows = readonly (readonly unknown[])[];
 
@@ -17,6 +17,10 @@ export function printCsv(header: readonly string[], rows: Rows): Promise<void> {
 
 export function printJson(value: unknown): Promise<void> {
   return print(`${terminalText(JSON.stringify(value, null, 2))}\n`);
+}
+
+export function printLines(lines: readonly string[]): Promise<void> {
+  return print(lines.map((line) => `${terminalLine(line)}\n`).join(""));
 }
 
 async function print(text: string): Promise<void> {

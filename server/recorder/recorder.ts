@@ -10,6 +10,7 @@ import type { TranscriptProgress } from "../transcripts/progress.ts";
 import { Tailer } from "../transcripts/tailer.ts";
 import { OnDemandWorker } from "../workers/on_demand.ts";
 import type { OtlpWorker } from "../workers/otlp.ts";
+import { Pricing } from "./pricing.ts";
 import { UserSql } from "./user_sql.ts";
 import { WriteQueue } from "./write_queue.ts";
 
@@ -32,13 +33,18 @@ export class Recorder {
   #upkeep?: ReturnType<typeof setInterval>;
 
   /** @param onLearned gets what the store knows and live sessions should: their totals, and projects' recaps. */
-  private constructor(readonly store: Store, private readonly onLearned?: (events: Event[]) => void) {
-    this.userSql = new UserSql(store.engine);
+  private constructor(
+    readonly store: Store,
+    readonly pricing: Pricing,
+    private readonly onLearned?: (events: Event[]) => void,
+  ) {
+    this.userSql = new UserSql(store);
     this.tailer = new Tailer(store, (batch) => this.write(batch), (sessionIds) => this.#recap(sessionIds));
   }
 
   static async open(settings: Settings, onLearned?: (events: Event[]) => void): Promise<Recorder> {
-    return new Recorder(await Store.open(settings), onLearned);
+    const store = await Store.open(settings);
+    return new Recorder(store, new Pricing(store, settings.dataDir), onLearned);
   }
 
   /** What perception must fold to be where it was. */
@@ -49,6 +55,7 @@ export class Recorder {
 
   /** Imports the history, and from then on follows the transcripts. */
   follow(): void {
+    this.pricing.follow();
     this.tailer.follow();
     this.#tidy();
     this.#upkeep = setInterval(() => this.#tidy(), UPKEEP_MS);
@@ -61,12 +68,13 @@ export class Recorder {
 
   status(): RecorderStatus {
     const transcripts = this.tailer.progress();
-    return { pending: this.#queue.size + this.tailer.pending, error: this.#error, transcripts };
+    this.pricing.look();
+    return { pending: this.#queue.size + this.tailer.pending + this.pricing.pending, error: this.#error, transcripts };
   }
 
   async close(): Promise<void> {
     clearInterval(this.#upkeep);
-    await this.tailer.stop();
+    await Promise.all([this.tailer.stop(), this.pricing.stop()]);
     await this.#queue.drained();
     this.otlpWorker.stop();
     await this.store.close();

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
-import type { Engine } from "../../store/engine.ts";
 import { QueryError, type QueryResult } from "../../store/published/query_result.ts";
 import { runQuery } from "../../store/published/run_query.ts";
+import type { Store } from "../../store/store.ts";
 
 const MAX_ROWS = 100_000;
 const MAX_RESULT_CHARS = 32 << 20;
@@ -14,7 +14,7 @@ const AT_ONCE = 2;
 export class UserSql {
   readonly #limit = pLimit(AT_ONCE);
 
-  constructor(private readonly engine: Engine, private readonly deadlineMs = DEADLINE_MS) {}
+  constructor(private readonly store: Store, private readonly deadlineMs = DEADLINE_MS) {}
 
   /** The deadline includes the wait for a turn. @throws {QueryError} */
   async run(text: string, maxRows = MAX_ROWS): Promise<QueryResult> {
@@ -27,7 +27,7 @@ export class UserSql {
     const timer = setTimeout(() => deadline.abort(new QueryError("deadline", reason)), this.deadlineMs);
     try {
       return await this.#limit(() =>
-        this.engine.userSession((session) => runQuery(session, text, limits), deadline.signal)
+        this.store.engine.userSession((session) => runQuery(session, text, limits, this.store.prices), deadline.signal)
       );
     } finally {
       clearTimeout(timer);

@@ -2,6 +2,7 @@
  * The published tables are defined when a statement names them, with the attribute columns that it reads. So no
  * number of attribute or metric names costs anything at ingest or start-up.
  */
+import type { PriceList } from "../prices/price_list.ts";
 import { join, type Sql, sql } from "../sql.ts";
 import {
   advice,
@@ -23,13 +24,13 @@ import type { CheckedStatement, QuerySession } from "./session.ts";
 import { traces } from "./traces.ts";
 import { VIEWS } from "./views.ts";
 
-type Definer = (session: QuerySession, statement: CheckedStatement) => Sql | Promise<Sql>;
+type Definer = (session: QuerySession, statement: CheckedStatement, prices: PriceList) => Sql | Promise<Sql>;
 
 const ON_DEMAND = new Map<string, Definer>([
   ["opentelemetry_logs", ({ json }) => logs(json)],
   ["opentelemetry_traces", traces],
   ["tma1_anomaly_emits", () => anomalyEmits],
-  ["tma1_model_pricing", modelPricing],
+  ["tma1_model_pricing", (_session, _statement, prices) => modelPricing(prices)],
   ...Object.entries(ROLLUPS).map(([name, view]): [string, Definer] => [name, () => view]),
 ]);
 
@@ -61,7 +62,11 @@ export async function tableNames(session: QuerySession, like = "%"): Promise<str
   return found.map(({ name }) => name);
 }
 
-export async function viewsFor(session: QuerySession, statement: CheckedStatement): Promise<Map<string, Sql>> {
+export async function viewsFor(
+  session: QuerySession,
+  statement: CheckedStatement,
+  prices: PriceList,
+): Promise<Map<string, Sql>> {
   const names = [...statement.tables];
   if (statement.readsCatalog) {
     names.push(...ON_DEMAND.keys(), ...(await metricTableNames(session)).slice(0, MAX_METRICS_IN_CATALOG));
@@ -69,7 +74,7 @@ export async function viewsFor(session: QuerySession, statement: CheckedStatemen
   const views = new Map<string, Sql>();
   for (const name of new Set(names)) {
     if (ALWAYS_THERE.includes(name)) continue;
-    const view = await (ON_DEMAND.get(name)?.(session, statement) ?? metricView(session, name));
+    const view = await (ON_DEMAND.get(name)?.(session, statement, prices) ?? metricView(session, name));
     if (view) views.set(name, view);
   }
   return views;

@@ -1,3 +1,4 @@
+import type { PriceList } from "../prices/price_list.ts";
 import { tableNames, viewsFor } from "./catalog.ts";
 import type { QueryResult, SizeLimits } from "./query_result.ts";
 import type { QuerySession } from "./session.ts";
@@ -11,7 +12,12 @@ const DESCRIBE_TABLE = /^(?:desc(?:ribe)?(?: table)?|show columns (?:from|in)) (
  *
  * @throws {QueryError}
  */
-export async function runQuery(session: QuerySession, text: string, limits: SizeLimits): Promise<QueryResult> {
+export async function runQuery(
+  session: QuerySession,
+  text: string,
+  limits: SizeLimits,
+  prices: PriceList,
+): Promise<QueryResult> {
   const words = tokensOf(text).filter((token) => !isBlank(token)).join(" ").replace(/ ;$/, "");
   const show = SHOW_TABLES.exec(words);
   if (show) {
@@ -20,11 +26,11 @@ export async function runQuery(session: QuerySession, text: string, limits: Size
   }
   const table = DESCRIBE_TABLE.exec(words)?.[1];
   if (table) {
-    const { columns } = await runQuery(session, `SELECT * FROM ${table} LIMIT 0`, limits);
+    const { columns } = await runQuery(session, `SELECT * FROM ${table} LIMIT 0`, limits, prices);
     return listing(["Column", "Type"], columns.map(({ name, type }) => [name, type]), limits);
   }
   const statement = await session.check(text);
-  return await session.run(statement, await viewsFor(session, statement), limits);
+  return await session.run(statement, await viewsFor(session, statement, prices), limits);
 }
 
 function listing(names: string[], rows: string[][], { maxRows }: SizeLimits): QueryResult {

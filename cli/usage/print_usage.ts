@@ -1,0 +1,63 @@
+import type { UsageRow } from "../../proto/gen/tma1/v1/usage_pb.ts";
+import { printCsv, printJson, printLines, printTable } from "../output/print.ts";
+import { type Column, FIGURES } from "./columns.ts";
+import { notesOn } from "./notes.ts";
+import type { Answer } from "./read_usage.ts";
+
+type Labels = readonly Column<UsageRow>[];
+
+export function printUsageJson({ report, pace }: Answer, labels: Labels, timeZone: string): Promise<void> {
+  const lastHour = pace.lastHour!;
+  const iso = (ts?: number): string | null => ts === undefined ? null : new Date(ts).toISOString();
+  return printJson({
+    rows: report.rows.map((row) => recordOf(row, labels)),
+    totals: { ...fields(report.totals!, FIGURES), unpriced_models: report.unpricedModels },
+    timezone: timeZone,
+    burn_rate: {
+      usd_per_hour: lastHour.costUsd ?? null,
+      tokens_per_minute: lastHour.totalTokens / 60,
+      partial: lastHour.unpricedCalls > 0,
+    },
+    quotas: pace.quotas.map((quota) => ({
+      agent_source: quota.agentSource,
+      limit_name: quota.limitName,
+      used_percent: quota.usedPercent,
+      window_minutes: quota.windowMinutes ?? null,
+      read_at: iso(quota.readAt),
+      resets_at: iso(quota.resetsAt),
+    })),
+  });
+}
+
+export function printUsageCsv({ report }: Answer, labels: Labels): Promise<void> {
+  const header = [...labels, ...FIGURES].map(({ name }) => name);
+  return printCsv(header, report.rows.map((row) => Object.values(recordOf(row, labels))));
+}
+
+export async function printUsageTable(answer: Answer, allLabels: Labels, now: Temporal.ZonedDateTime): Promise<void> {
+  const { rows, totals } = answer.report;
+  const notes = notesOn(answer, now);
+  if (rows.length === 0) return await printLines(["No model calls were found.", ...notes]);
+  const [labels, figures] = [allLabels.filter(({ title }) => title), FIGURES.filter(({ title }) => title)];
+  await printTable(
+    [
+      ...labels.map(({ title }) => ({ title: title! })),
+      ...figures.map(({ title }) => ({ title: title!, numeric: true })),
+    ],
+    rows.map((row) => [...cells(row, labels), ...cells(row.usage!, figures)]),
+    [...labels.map((_, at) => at === 0 ? "Total" : ""), ...cells(totals!, figures)],
+  );
+  if (notes.length > 0) await printLines(["", ...notes]);
+}
+
+function recordOf(row: UsageRow, labels: Labels): Record<string, unknown> {
+  return { ...fields(row, labels), ...fields(row.usage!, FIGURES) };
+}
+
+function fields<Source>(source: Source, columns: readonly Column<Source>[]): Record<string, unknown> {
+  return Object.fromEntries(columns.map(({ name, value }) => [name, value(source) ?? null]));
+}
+
+function cells<Source>(source: Source, columns: readonly Column<Source>[]): unknown[] {
+  return columns.map(({ value, shown = value }) => shown(source));
+}

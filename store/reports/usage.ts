@@ -1,0 +1,124 @@
+import { UserError } from "../../shared/errors.ts";
+import type { Reader } from "../engine.ts";
+import { join, raw, type Sql, sql } from "../sql.ts";
+import { activity, countedCalls, sessions } from "../tables.ts";
+import { callsMatching, type Filter } from "./filter.ts";
+import { describePeriod, type Period, type PeriodColumns, periodColumns, PERIODS } from "./periods.ts";
+import { type Usage, usageOf, type UsageSums, usageSums } from "./usage_sums.ts";
+
+export interface UsageOptions {
+  groupBy?: readonly string[];
+  /** This machine's by default. */
+  timeZone?: string;
+}
+
+export interface UsageReport {
+  /** Oldest period first, then dearest first. */
+  rows: UsageRow[];
+  totals: Usage;
+  unpricedModels: string[];
+}
+
+export interface UsageRow extends Labels {
+  usage: Usage;
+  period?: string;
+  periodStart?: number;
+  lastCallAt: number;
+}
+
+type Label = "sessionId" | "title" | "project" | "projectKey" | "gitBranch" | "model" | "agentSource" | "agentId";
+type Labels = Partial<Record<Label | "agentType", string>>;
+
+/** Columns by name, from a call `c`, its session `s` and its subagent `a`. */
+interface Grouping {
+  keys: Record<string, Sql>;
+  /** What describes a group without splitting it. */
+  labels?: Record<string, Sql>;
+}
+
+const projectName = { project: sql`s.project` };
+const projectKey = { project_key: sql`s.project_key` };
+
+const GROUPINGS = new Map<string, Grouping>([
+  ["session", {
+    keys: { of_session: sql`c.session_id` },
+    labels: { title: sql`s.title`, ...projectName, ...projectKey, agent_source: sql`c.agent_source` },
+  }],
+  ["project", { keys: projectKey, labels: projectName }],
+  // Every project has a `main`.
+  ["branch", { keys: { ...projectKey, git_branch: sql`coalesce(c.git_branch, s.git_branch)` }, labels: projectName }],
+  ["model", { keys: { model: sql`c.model` } }],
+  ["agent", { keys: { agent_source: sql`c.agent_source` } }],
+  ["subagent", {
+    keys: { agent_id: sql`c.agent_id`, of_parent: sql`CASE WHEN c.agent_id IS NOT NULL THEN c.session_id END` },
+    labels: { agent_type: sql`a.agent_type` },
+  }],
+]);
+
+/** @throws {UserError} for an unknown grouping or time zone. */
+export async function usage(reader: Reader, filter: Filter, options: UsageOptions = {}): Promise<UsageReport> {
+  const { groupBy = [], timeZone = Temporal.Now.timeZoneId() } = options;
+  const calls = sql`FROM ${countedCalls} c WHERE ${callsMatching(filter, "c")}`;
+  const [rows, [sums]] = await Promise.all([
+    groupBy.length === 0 ? [] : usageRows(reader, filter, groupBy, timeZone),
+    reader.query<UsageSums>(sql`SELECT ${usageSums} ${calls}`),
+  ]);
+  const unpriced = sums!.unpricedCalls === 0 ? [] : await reader.query<{ name: string }>(sql`
+    SELECT DISTINCT CASE WHEN service_tier = 'fast' THEN model || ' (fast)' ELSE model END AS "name"
+    ${calls} AND cost_usd IS NULL AND model IS NOT NULL
+      AND (input_tokens IS NOT NULL OR output_tokens IS NOT NULL)`);
+  return { rows, totals: usageOf(sums!), unpricedModels: unpriced.map(({ name }) => name).sort() };
+}
+
+async function usageRows(
+  reader: Reader,
+  filter: Filter,
+  groupBy: readonly string[],
+  timeZone: string,
+): Promise<UsageRow[]> {
+  const period = periodIn(groupBy);
+  const groupings = groupBy.flatMap((name) => GROUPINGS.get(name) ?? []);
+  if (period) groupings.push({ keys: periodColumns(period, sql`c.ts`, timeZone) });
+  const keys: Record<string, Sql> = Object.assign({}, ...groupings.map(({ keys }) => keys));
+  const columns: Record<string, Sql> = Object.assign({}, ...groupings.map(({ labels }) => labels), keys);
+  const shown = Object.keys(columns).map((name) => raw(name in keys ? name : `min(${name}) AS ${name}`));
+
+  type Found = UsageSums & PeriodColumns & Labels & { lastCallAt: number; ofSession?: string; ofParent?: string };
+  const found = await reader.query<Found>(sql`
+    SELECT ${join(shown)}, ${usageSums}, max(ts) AS last_call_at
+    FROM (
+      SELECT ${join(Object.entries(columns).map(([name, value]) => sql`${value} AS ${raw(name)}`))},
+        c.ts, c.session_id, c."error", c.input_tokens, c.cache_read_tokens, c.cache_creation_tokens, c.output_tokens,
+        c.reasoning_tokens, c.cost_usd, c.cache_saved_usd
+      FROM ${countedCalls} c ${"project" in columns ? withSession : raw("")}
+        ${"agent_type" in columns ? withSubagent : raw("")}
+      WHERE ${callsMatching(filter, "c")}
+    ) calls
+    GROUP BY ${join(Object.keys(keys).map(raw))} ORDER BY ${join(Object.keys(keys).map(raw))}`);
+
+  return found.map((row): UsageRow => {
+    const { title, project, projectKey, gitBranch, model, agentSource, agentId, agentType, lastCallAt } = row;
+    const labels = { title, project, projectKey, gitBranch, model, agentSource, agentId, agentType };
+    const when = period && describePeriod(period, row, timeZone);
+    return { usage: usageOf(row), ...when, sessionId: row.ofSession ?? row.ofParent, ...labels, lastCallAt };
+  }).sort((a, b) =>
+    (a.periodStart ?? 0) - (b.periodStart ?? 0) || (b.usage.costUsd ?? -1) - (a.usage.costUsd ?? -1) ||
+    b.usage.totalTokens - a.usage.totalTokens
+  );
+}
+
+const withSession = sql`LEFT JOIN ${sessions} s ON s.session_id = c.session_id`;
+const withSubagent = sql`
+  LEFT JOIN (
+    SELECT session_id, agent_id, min(agent_type) AS agent_type FROM ${activity}
+    WHERE agent_id IS NOT NULL AND agent_type IS NOT NULL GROUP BY session_id, agent_id
+  ) a ON a.session_id = c.session_id AND a.agent_id = c.agent_id`;
+
+function periodIn(groupBy: readonly string[]): Period | undefined {
+  const known = [...PERIODS, ...GROUPINGS.keys()];
+  const unknown = groupBy.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new UserError(`Cannot group by "${unknown}". Choose from ${known.join(", ")}.`);
+  const [period, another] = PERIODS.filter((name) => groupBy.includes(name));
+  if (another) throw new UserError(`Cannot group by both ${period} and ${another}. Choose one.`);
+  return period;
+}
