@@ -1,6 +1,10 @@
 /** `deno task bench [name…]` runs every file in `suites/`, or those named. A missed target shows as MISSED. */
 import { cpus, totalmem } from "node:os";
+import { fileURLToPath } from "node:url";
 import type { Benchmark } from "./benchmark.ts";
+
+// What is measured is what ships: the bundle, started by the npm package's launcher.
+if (!Deno.env.has("TEST_TMA1")) Deno.env.set("TEST_TMA1", fileURLToPath(new URL("../bin/tma1", import.meta.url)));
 
 const all = [...Deno.readDirSync(new URL("suites", import.meta.url))].map(({ name }) => name.replace(/\.ts$/, ""))
   .sort();

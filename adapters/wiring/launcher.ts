@@ -1,40 +1,27 @@
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { shellQuote } from "../../shared/quote.ts";
+import { BUNDLED, copiedDeno, IN_CACHE, keptPackage, PACKAGE_ROOT } from "../../shared/installation.ts";
 import { launcherPath } from "../../shared/self_command.ts";
 import type { Settings } from "../../shared/settings.ts";
+import { startScript } from "../../shared/start_script.ts";
 import { ownFileEdit } from "./own_file_edit.ts";
 import type { FileEdit } from "./wiring.ts";
 
-const NOTE = "Starts tma1 for the agents and the service. `tma1 install` rewrites this file.";
-
 /** The script that `selfCommand` names. It hands over to this very installation, with this data folder. */
-export function launcherEdit(settings: Pick<Settings, "dataDir">, os = Deno.build.os): FileEdit {
-  const script = (os === "windows" ? batchScript : shellScript)(settings.dataDir, program());
-  return { ...ownFileEdit("launcher", launcherPath(settings, os), script), mode: 0o700 };
+export function launcherEdit(settings: Pick<Settings, "dataDir">): FileEdit {
+  const script = startScript({
+    note: "Starts tma1 for the agents and the service. `tma1 install` rewrites this file.",
+    variables: { TMA1_DATA_DIR: settings.dataDir, DENO_NO_UPDATE_CHECK: "1" },
+    command: program(settings.dataDir),
+  });
+  return { ...ownFileEdit("launcher", launcherPath(settings), script), mode: 0o700 };
 }
 
-function program(): string[] {
+function program(dataDir: string): string[] {
   if (Deno.build.standalone) return [Deno.execPath()];
-  return [Deno.execPath(), "run", "-A", fileURLToPath(new URL("../../main.ts", import.meta.url))];
-}
-
-function shellScript(dataDir: string, command: string[]): string {
-  return [
-    "#!/bin/sh",
-    `# ${NOTE}`,
-    `export TMA1_DATA_DIR=${shellQuote(dataDir)}`,
-    `exec ${command.map(shellQuote).join(" ")} "$@"\n`,
-  ].join("\n");
-}
-
-function batchScript(dataDir: string, command: string[]): string {
-  const quote = (word: string): string => `"${word.replaceAll("%", "%%")}"`;
-  return [
-    "@echo off",
-    `rem ${NOTE}`,
-    // The lines below are UTF-8, which cmd would read in the console's code page.
-    "chcp 65001 >nul <nul",
-    `set ${quote(`TMA1_DATA_DIR=${dataDir}`)}`,
-    `${command.map(quote).join(" ")} %*\r\n`,
-  ].join("\r\n");
+  const root = IN_CACHE ? keptPackage(dataDir) : fileURLToPath(PACKAGE_ROOT);
+  if (!BUNDLED) return [Deno.execPath(), "run", "-A", join(root, "main.ts")];
+  if (Deno.build.os !== "windows") return [join(root, "bin", "tma1")];
+  const deno = IN_CACHE ? copiedDeno(root) : Deno.execPath();
+  return [deno, "run", "-A", "--no-config", "--node-modules-dir=manual", join(root, "dist", "app", "main.js")];
 }

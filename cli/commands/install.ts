@@ -3,6 +3,7 @@ import { isPresent, selectWirings } from "../../adapters/wiring/select_wirings.t
 import { type Command, parseFlags } from "../command.ts";
 import { carryOut, say } from "../wiring/carry_out.ts";
 import { planOptions, WIRING_FLAGS } from "../wiring/flags.ts";
+import { dropUnusedPackage, keepPackage } from "../wiring/keep_package.ts";
 
 const FLAGS = { ...WIRING_FLAGS, adapter: { ...WIRING_FLAGS.adapter, default: "claude-code" } } as const;
 
@@ -26,7 +27,9 @@ const command: Command = {
     }
 
     const plan = planWiring("install", wirings, options);
+    if (!values["dry-run"]) await keepPackage(options.settings.dataDir);
     carryOut(plan, values["dry-run"]);
+    if (!values["dry-run"]) dropUnusedPackage(options.settings.dataDir);
     for (const agent of plan.agents) report(agent, plan.changes.length > 0, values["dry-run"]);
     if (values["dry-run"]) say("This was a dry run: nothing was changed.");
   },

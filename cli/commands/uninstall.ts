@@ -8,6 +8,7 @@ import { homeDir, isWithin } from "../../shared/paths.ts";
 import { type Command, parseFlags } from "../command.ts";
 import { carryOut, say } from "../wiring/carry_out.ts";
 import { planOptions, WIRING_FLAGS } from "../wiring/flags.ts";
+import { dropUnusedPackage } from "../wiring/keep_package.ts";
 
 const FLAGS = {
   ...WIRING_FLAGS,
@@ -37,6 +38,7 @@ const command: Command = {
       if (!dryRun) await Deno.remove(folder, { recursive: true }).catch((error) => cannotPurge(messageOf(error)));
       say(`${dryRun ? "Would remove" : "Removed"} ${folder}`);
     }
+    if (!dryRun) dropUnusedPackage(options.settings.dataDir);
     for (const { wiring, outcomes, held } of plan.agents) {
       const wired = outcomes.some(({ edit, changed }) => changed && edit.purpose === "hooks");
       say(

@@ -1,7 +1,8 @@
 import { Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
+import { PACKAGE_ROOT } from "../../shared/installation.ts";
 
-const BUNDLE = new URL("../../dist/dashboard/", import.meta.url);
+const BUNDLE = new URL("dist/dashboard/", PACKAGE_ROOT);
 
 /** The page may load and call nothing but this server, so recorded text cannot run or phone home. */
 const POLICY = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'; " +

@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -39,8 +39,8 @@ export class Tma1 {
   url = `http://127.0.0.1:${this.port}`;
   /** What the server has printed. */
   output = "";
-  /** What runs tma1. */
-  command = [Deno.execPath(), "run", "-A", MAIN];
+  /** What runs tma1: the sources, unless `TEST_TMA1` names a built one, such as `bin/tma1`. */
+  command = Deno.env.has("TEST_TMA1") ? [resolve(Deno.env.get("TEST_TMA1")!)] : [Deno.execPath(), "run", "-A", MAIN];
   env: Variables;
   process?: Deno.ChildProcess;
   #printed?: Promise<unknown>;

@@ -1,0 +1,12 @@
+// Runs the packaged Deno from Node: for npm's `prepare` script, and for the launcher on Windows.
+import { spawnSync } from "node:child_process";
+import { createRequire } from "node:module";
+import { arch, env, exit, platform } from "node:process";
+
+export function runDeno(args) {
+  const target = `${platform}-${arch}${platform === "linux" ? "-glibc" : ""}`;
+  const deno = createRequire(import.meta.url).resolve(`@deno/${target}/deno${platform === "win32" ? ".exe" : ""}`);
+  const { status, error } = spawnSync(deno, args, { stdio: "inherit", env: { ...env, DENO_NO_UPDATE_CHECK: "1" } });
+  if (error) throw error;
+  exit(status ?? 1);
+}
