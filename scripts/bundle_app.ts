@@ -24,6 +24,7 @@ const { outputFiles, metafile } = await build({
   external: ["@duckdb/node-bindings"],
   // For the CommonJS libraries. It costs nothing until one of them calls it.
   banner: { js: 'const require=(id)=>process.getBuiltinModule("module").createRequire(import.meta.url)(id);' },
+  define: { __filename: "import.meta.filename", __dirname: "import.meta.dirname" },
   minifyWhitespace: true,
   minifySyntax: true,
   legalComments: "none",

@@ -11,8 +11,8 @@ export class PriceList {
   readonly stamp: string;
 
   constructor(readonly overrides: Overrides = new Map()) {
-    const { version, dependencies } = manifest;
-    this.stamp = digest(JSON.stringify([version, dependencies["@pydantic/genai-prices"], [...overrides]]));
+    const { version, devDependencies } = manifest;
+    this.stamp = digest(JSON.stringify([version, devDependencies["@pydantic/genai-prices"], [...overrides]]));
   }
 
   ratesFor(purchase: Purchase): Rates | undefined {
