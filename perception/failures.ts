@@ -1,7 +1,7 @@
 import { culpritOf } from "./culprit.ts";
 import { pushRecent } from "./recent_map.ts";
 import type { Step } from "./shell/read_command.ts";
-import type { Diagnosis, ErrorSite } from "./shell/read_output.ts";
+import { type Diagnosis, type ErrorSite, showsPassed } from "./shell/read_output.ts";
 import type { Thread } from "./thread.ts";
 import { RECENT } from "./time.ts";
 
@@ -14,6 +14,8 @@ export interface FailedRun extends Omit<Diagnosis, "sites" | "showsFailure"> {
   line: string;
   /** True if only the output showed the failure, because the line hid the exit code. */
   inferred: boolean;
+  /** True if the line even exited 0, as `npm test | tail` does. Neither build rule counts such a run. */
+  masked: boolean;
   /** True if it ran under `tma1 build`, out of the agent's sight. */
   unseen: boolean;
   /** When the thread had last edited a file, and last done anything that can change one. */
@@ -53,9 +55,12 @@ export function recordFailure(
   };
   const key = failureKey(steps);
   const earlier = thread.failures.get(key);
-  const { since, runs } = earlier && run.ts - earlier.latest.ts <= RECENT ? earlier : { since: run.ts, runs: [] };
+  const standing = earlier && run.ts - earlier.latest.ts <= RECENT ? earlier : undefined;
+  if (run.masked && standing?.latest.masked === false) return;
+  const since = standing?.since ?? run.ts;
+  const runs = standing?.runs.filter(({ masked }) => masked === run.masked) ?? [];
   // Piping the same run through another filter is a closer look, not another failure.
-  if (run.inferred && earlier && run.editedAt < earlier.latest.ts && run.line !== earlier.latest.line) runs.pop();
+  if (run.inferred && standing && run.editedAt < standing.latest.ts && run.line !== standing.latest.line) runs.pop();
   pushRecent(runs, run, 20);
   const command = steps.map((step) => step.text).join(" && ");
   const pending = new Set(steps.map((step) => step.key));
@@ -63,15 +68,17 @@ export function recordFailure(
 }
 
 /** Notes a run that showed no failure. A step whose exit code was hidden proves nothing against one that was not. */
-export function recordPass(thread: Thread, steps: Step[]): void {
+export function recordPass(thread: Thread, steps: Step[], output = ""): void {
   for (const failure of thread.failures.values()) {
-    const { inferred, ts } = failure.latest;
+    const { inferred, ts, failedTests } = failure.latest;
     for (const step of steps) if (!step.masked || inferred) failure.pending.delete(step.key);
     // What was only read from some output gives way to any clean run of its kind after a fix.
     const outdated = inferred && thread.lastEditAt > ts &&
       failure.steps.every(({ purpose }) => steps.some((step) => step.purpose === purpose));
     const covered = failure.steps.every((part) => steps.some((step) => covers(step, part)));
-    if (failure.pending.size === 0 || outdated || covered) thread.failures.delete(failure.key);
+    const retested = steps.some(({ purpose, masked }) => purpose === "test" && !masked) &&
+      showsPassed(output, failedTests);
+    if (failure.pending.size === 0 || outdated || covered || retested) thread.failures.delete(failure.key);
   }
 }
 

@@ -24,7 +24,7 @@ export function foldBuild(event: BuildEvent, errors: ErrorSite[], sessions: Sess
       // A stopped watcher can never report that it has recovered.
       if (last?.unseen) thread.failures.delete(key);
     } else if (thread.lastEditAt > (last?.ts ?? ts - AFTER_EDIT) && !isRunning(thread, ts)) {
-      recordFailure(thread, steps, { ...run, showsFailure: true, inferred: false, unseen: true });
+      recordFailure(thread, steps, { ...run, showsFailure: true, inferred: false, masked: false, unseen: true });
     }
   }
 }

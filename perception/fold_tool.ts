@@ -85,8 +85,15 @@ function judgeRun(thread: Thread, line: string, shell: ShellCommand, event: Tool
   const mayHideFailure = shell.steps.some((step) => step.masked && step.purpose !== "run");
   const diagnosis = exitedBadly || mayHideFailure ? readOutput(output) : undefined;
   if (diagnosis && (!inferred || diagnosis.showsFailure)) {
-    return recordFailure(thread, shell.steps, { ...diagnosis, ts, line, inferred, unseen: false });
+    return recordFailure(thread, shell.steps, {
+      ...diagnosis,
+      ts,
+      line,
+      inferred,
+      masked: !exitedBadly,
+      unseen: false,
+    });
   }
   const steps = shell.steps.map((step) => ({ ...step, masked: step.masked || exitedBadly }));
-  for (const other of neighbours.flatMap((session) => session.threads)) recordPass(other, steps);
+  for (const other of neighbours.flatMap((session) => session.threads)) recordPass(other, steps, output);
 }

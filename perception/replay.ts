@@ -6,8 +6,16 @@ const BUCKETS = ["inputTokens", "cacheReadTokens", "cacheCreationTokens", "outpu
 /** Plays recorded events as if their hooks were firing, and returns what the agents would have been told. */
 export function replay(events: Event[], perception: Perception, contextWindow?: number): AdviceEvent[] {
   const player = new Player(perception, contextWindow);
-  for (const event of events.toSorted((a, b) => a.ts - b.ts)) player.play(event);
+  for (const event of events.filter(isPlayed).sort((a, b) => a.ts - b.ts)) player.play(event);
   return player.finish();
+}
+
+/** Whether a replay has a use for this event. Most of a transcript's bulk is messages that it does not. */
+export function isPlayed(event: Event): boolean {
+  if (event.kind !== "message") return true;
+  const { agentId, messageType, author } = event;
+  return agentId === undefined &&
+    (messageType === "user" ? author === "person" : messageType === "assistant" && author === "model");
 }
 
 class Player {
@@ -36,11 +44,10 @@ class Player {
   }
 
   #playMessage(event: MessageEvent): void {
-    if (event.agentId !== undefined) return;
     const hook = { ...event, kind: "activity", origin: "transcript", message: event.content } as const;
-    if (event.messageType === "assistant" && event.author === "model") {
+    if (event.messageType === "assistant") {
       this.#possibleStops.set(event.sessionId, { ...hook, eventType: "Stop" });
-    } else if (event.messageType === "user" && event.author === "person") {
+    } else {
       this.#endTurn(event.sessionId);
       this.perception.observe({ ...hook, eventType: "UserPromptSubmit" });
       this.#tell(event, "user_prompt_submit");

@@ -21,7 +21,7 @@ export const buildBrokenAfterMyEdit: Rule = {
 
 function blame(failure: Failure, since: number, scene: Scene): Detection | undefined {
   const { runs, latest, latest: { culprit } } = failure;
-  if (!culprit) return undefined;
+  if (!culprit || latest.masked) return undefined;
   const { path, line, message } = culprit;
   const blocksStop = runs.filter((run) => run.culprit?.path === path).length >= FAILURES_TO_BLOCK;
   const broken = isBreakage(failure, culprit, scene);

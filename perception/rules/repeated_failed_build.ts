@@ -12,7 +12,7 @@ export const repeatedFailedBuild: Rule = {
       const { runs, latest, steps } = failure;
       const progressing = showsProgress(runs);
       const isBuild = steps.some(({ purpose }) => purpose === "build" || purpose === "test");
-      if (runs.length < FAILURES || (progressing && !isBuild)) return [];
+      if (latest.masked || runs.length < FAILURES || (progressing && !isBuild)) return [];
       const command = `\`${inline(failure.command, 80)}\``;
       return {
         subject: failure.key,

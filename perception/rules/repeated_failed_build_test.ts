@@ -62,14 +62,14 @@ Deno.test("repeated_failed_build clears a chain once each of its steps has passe
   assert.deepEqual(agent.standing, []);
 });
 
-Deno.test("repeated_failed_build reads a failure through a pipe that hides the exit code", () => {
+Deno.test("a failure that a pipe hides is not counted, and never blocks Stop", () => {
   const agent = new Stage().agent();
   for (let run = 0; run < 3; run++) {
+    agent.edit("a.ts");
     agent.run("npx tsc 2>&1 | tail -5", "a.ts(1,2): error TS2304: Cannot find name 'x'.");
   }
-  assert.deepEqual(agent.kinds, [KIND]);
-  agent.run("npx tsc 2>&1 | tail -5");
-  assert.deepEqual(agent.standing, []);
+  assert.deepEqual(agent.kinds, []);
+  assert.equal(agent.stop(), undefined);
 });
 
 Deno.test("repeated_failed_build is cleared by another agent's pass in the same checkout", () => {
@@ -127,20 +127,20 @@ Deno.test("repeated_failed_build lets an agent work through one error after anot
   assert.deepEqual([..."abcdef"].map((name) => attempt(name).length), [0, 0, 0, 0, 0, 1]);
 });
 
-Deno.test("repeated_failed_build counts closer looks at one piped failure as one", () => {
+Deno.test("closer looks at one piped failure are one attempt", () => {
   const agent = new Stage().agent();
   for (const filter of ["tail -20", "tail -80", "grep FAIL"]) agent.run(`go test ./... | ${filter}`, "--- FAIL: TestA");
   assert.deepEqual(agent.standing, []);
 });
 
-Deno.test("a failure that only the output showed does not block Stop after a fix and a clean run", () => {
+Deno.test("a failure that only the output showed is over after a fix and a clean run", () => {
   const agent = new Stage().agent();
   for (let run = 0; run < 3; run++) agent.run("go test ./cart | tail", "--- FAIL: TestA");
   agent.run("go test ./tax");
-  assert.ok(agent.standing.includes(KIND));
+  assert.ok(agent.standing.includes("test_stuck"));
   agent.edit("cart/cart.go");
   agent.run("go test ./...");
-  assert.equal(agent.stop(), undefined);
+  assert.deepEqual(agent.standing, []);
 });
 
 Deno.test("a pass of the whole suite is a pass of the part that failed", () => {
@@ -153,4 +153,32 @@ Deno.test("a pass of the whole suite is a pass of the part that failed", () => {
   agent.run("go test ./...");
   assert.doesNotMatch(agent.stop()!.text, /TestTotal/);
   assert.equal(agent.standing.filter((kind) => kind === KIND).length, 2);
+});
+
+Deno.test("a piped run with exit 0 neither adds to real failures nor clears them", () => {
+  const piped = "npm test 2>&1 | tail -1";
+  for (const position of [0, 1, 2]) {
+    const agent = new Stage().agent();
+    const heard = [0, 1, 2].map((run) => {
+      agent.edit("src/cart.js");
+      if (run === position) {
+        assert.deepEqual(kindsOf(agent.run(piped, "FAIL total() gives 8")), []);
+        if (run > 0) agent.run(piped, "1 passed");
+      }
+      return kindsOf(agent.fail("npm test", "FAIL total() gives 8")).includes(KIND);
+    });
+    assert.deepEqual(heard, [false, false, true], `piped before run ${position}`);
+    agent.run(piped, "1 passed");
+    assert.ok(agent.standing.includes(KIND));
+  }
+});
+
+Deno.test("a failure is fixed once another command shows each of its tests passing", () => {
+  const agent = new Stage().agent();
+  agent.fail("go test -run TestTotal_Empty ./cart", "--- FAIL: TestTotal_Empty (0.01s)", 3);
+  agent.run("go test -v -run TestTotal_EmptyAgain ./cart", "--- PASS: TestTotal_EmptyAgain (0.01s)");
+  agent.run("cat old.log", "--- PASS: TestTotal_Empty (0.01s)");
+  assert.ok(agent.standing.includes(KIND));
+  agent.run("go test -v -run TestTotal ./cart", "--- PASS: TestTotal_Empty (0.01s)");
+  assert.equal(agent.stop(), undefined);
 });

@@ -27,6 +27,7 @@ const NEAR = 3;
 const VERDICT =
   /\berror TS\d+|^error(\[E\d+\]|: could not compile)|:\d+: (fatal )?error\b|^(--- )?FAIL(ED)?\b|\b[1-9]\d* (failed|failing|failures?)\b|^(#|ℹ) fail [1-9]|^[1-9]\d* fail$|exited with code [1-9]|^BUILD FAIL|^make.*\*\*\*|^\*\* \(\w*Error\)|^npm (ERR!|error) |\([1-9]\d* errors?,/;
 const PASSED_TEST = /^([✓✔√]|ok\b|\(pass\)|(--- )?PASS|=== RUN|# Subtest)|\.\.\. ok\b/;
+const NAMED_PASS = /^([✓✔√]|ok \d+ -|\(pass\)|--- PASS:) |\.\.\. ok\b| PASSED\b/;
 const ERROR =
   /\berror\b(?![./-]\w)|[a-z](Error|Exception)\b|^E {2,}\S|^panic:|panicked at|\bfatal\b|^\S+\.\w+:\d+:\d+:? /i;
 const TROUBLE = /\bfail|not found|cannot |denied|no such/i;
@@ -45,7 +46,7 @@ const FAILED_TEST = [
   /^(?:test )?(.+) \.\.\. FAILED/,
   /^● (.+ › .+)/,
   /^FAIL +(\S+ > .+)/,
-  /^(?:[✕×✖✗]|\(fail\)|not ok \d+ -) (?!failing tests|\d+ problem)(.+?)(?: [([]?[\d.]+ ?m?s[)\]]?)?$/,
+  /^(?:[✕×✖✗]|\(fail\)|not ok \d+ -) (?!failing tests|\d+ problem|\(unnamed\))(.+?)(?: [([]?[\d.]+ ?m?s[)\]]?)?$/,
   /^\d+\) (test .+)/,
   /^rspec (\S+)/,
   /^(?:✘ +\d+ |\d+\) )?\[\w+\] › \S+ › (.+?)(?: \(\d.*\)| ─+)?$/,
@@ -53,9 +54,7 @@ const FAILED_TEST = [
 
 /** Reads what a build or a test printed. */
 export function readOutput(output: string): Diagnosis {
-  const lines = withoutEscapes(output).split(/[\r\n]+/).map((line) =>
-    line.trim().slice(0, MAX_LINE).replace(LABEL, "")
-  );
+  const lines = linesOf(output);
   const causes = lines.filter((line) => line !== "" && !NOT_THE_CAUSE.test(line));
   const error = [ERROR, TROUBLE, REMARK].flatMap((kind) => causes.find((line) => kind.test(line)) ?? [])[0] ??
     causes.at(-1);
@@ -71,6 +70,17 @@ export function readOutput(output: string): Diagnosis {
     sites: errorSites(lines),
     failedTests: [...new Set(failedTests)].slice(0, MAX_ITEMS),
   };
+}
+
+/** Whether the output names each of these tests as passed, whichever command had failed on them. */
+export function showsPassed(output: string, tests: string[]): boolean {
+  if (tests.length === 0 || tests.length >= MAX_ITEMS) return false;
+  const passes = linesOf(output).filter((line) => NAMED_PASS.test(line)).map((line) => ` ${line} `);
+  return tests.every((test) => passes.some((line) => line.includes(` ${test} `)));
+}
+
+function linesOf(output: string): string[] {
+  return withoutEscapes(output).split(/[\r\n]+/).map((line) => line.trim().slice(0, MAX_LINE).replace(LABEL, ""));
 }
 
 function signatureOf(lines: string[]): string {
