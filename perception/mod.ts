@@ -35,6 +35,7 @@ export type { BuildStatus, SessionState };
 
 export interface PerceptionOptions {
   disabledRules?: string[];
+  debugPostToolUse?: boolean;
   /** In tokens. It replaces the share of the model's window. */
   contextPressureThreshold?: number;
 }
@@ -48,6 +49,7 @@ export interface StandingFinding extends Finding {
 }
 
 const STOP_CLOSING = "tma1 holds the end of this turn only once.";
+const DEBUG_SECTION: Section = { name: "debug", fields: [["debug", "PostToolUse reached the model"]], mark: "" };
 
 /**
  * What is going on in the live sessions, and what each should be told. Its state follows from the observed events
@@ -106,6 +108,7 @@ export class Perception {
       : channel === "user_prompt_submit"
       ? this.#sections(session, thread, ts).filter(({ name, mark }) => mark !== "" && mark !== thread.sections[name])
       : [];
+    if (channel === "post_tool_use" && this.options.debugPostToolUse) sections.push(DEBUG_SECTION);
     const block = contextBlock(sections, findings, channel === "stop_block" ? STOP_CLOSING : undefined);
     return block && { kind: "advice", ts, agentSource, sessionId, agentId, channel, toolUseId, ...block };
   }

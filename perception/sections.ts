@@ -9,7 +9,7 @@ import { ago, MINUTE, RECENT, SECOND } from "./time.ts";
 export type Field = [key: string, value: string | number | false | undefined];
 
 export interface Section {
-  name: "project" | "session" | "previous" | "build" | "external";
+  name: "project" | "session" | "previous" | "build" | "external" | "debug";
   fields: Field[];
   /** Differs only when the section has news. Counters and ages are not news, and an empty mark never is. */
   mark: string;

@@ -1,5 +1,7 @@
 import type { Event } from "../perception/events.ts";
 import { Perception } from "../perception/mod.ts";
+import { RULES } from "../perception/rules/registry.ts";
+import { log } from "../shared/log.ts";
 import type { Settings } from "../shared/settings.ts";
 import type { Batch, JournalEntry } from "../store/store.ts";
 import { Outbox } from "./outbox.ts";
@@ -17,6 +19,9 @@ export class Live {
   #position = 0;
 
   constructor(settings: Settings, write: (batch: Batch) => Promise<void>) {
+    const rules = RULES.map(({ kind }) => kind);
+    const unknown = settings.disabledRules.filter((kind) => !rules.includes(kind));
+    if (unknown.length > 0) log("warn", "TMA1_DISABLED_RULES names rules that do not exist", { unknown, rules });
     this.perception = new Perception(settings);
     this.#outbox = new Outbox((items) =>
       write({ events: items.map(({ event }) => event), journal: items.flatMap(({ entry }) => entry ?? []) })

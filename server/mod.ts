@@ -4,6 +4,7 @@ import { messageOf, UserError } from "../shared/errors.ts";
 import { log } from "../shared/log.ts";
 import type { Settings } from "../shared/settings.ts";
 import { isLoopback, refusalOf } from "./access.ts";
+import { keepContextFiles } from "./context_files.ts";
 import type { Daemon } from "./daemon.ts";
 import { Live } from "./live.ts";
 import { lockDataDir } from "./lock.ts";
@@ -36,6 +37,7 @@ export async function startServer(settings: Settings): Promise<Server> {
   const daemon: Daemon = { settings, live, recorder, sensors, stopping: stopping.signal };
 
   const http = listen(daemon);
+  if (settings.enableFileCallback && !settings.disableInjection) keepContextFiles(live, stopping.signal);
   restoreScript(settings);
   live.restore(await recorder.open(settings, (events) => live.restored.then(() => live.record(events))));
 

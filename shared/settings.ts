@@ -15,6 +15,8 @@ export interface Settings {
   disableInjection: boolean;
   /** Keeps the context block in `.tma1-context.md` at the top of each live checkout. */
   enableFileCallback: boolean;
+  /** Answers every finished tool call, to show that replies reach the model mid-turn. */
+  debugPostToolUse: boolean;
   /** The kinds of the anomaly rules that are turned off. */
   disabledRules: string[];
   /** In tokens. Without it, context pressure is a share of the model's window. */
@@ -54,6 +56,7 @@ export function loadSettings(env: Environment = Deno.env.toObject()): Settings {
     logLevel: read("log_level", oneOf(LOG_LEVELS)) ?? "info",
     disableInjection: read("disable_injection", flag) ?? false,
     enableFileCallback: read("enable_file_callback", flag) ?? false,
+    debugPostToolUse: read("debug_posttooluse", flag) ?? false,
     disabledRules: read("disabled_rules", (text) => text.split(/[\s,]+/).filter(Boolean)) ?? [],
     contextPressureThreshold: read("context_pressure_threshold", integer(1, 100_000_000)),
     queryConcurrency: read("query_concurrency", integer(1, 32)) ?? 4,

@@ -1,14 +1,22 @@
 import { ScratchFolder } from "./scratch_folder.ts";
 import { eventually, Tma1 } from "./server.ts";
 
+interface ToolOptions {
+  error?: string;
+  work?(): void;
+  session_id?: string;
+}
+
 /** A running server, a repository called `shop`, and Claude Code's hooks for a session in it. */
 export class ShopSession {
   readonly scratch = new ScratchFolder();
   readonly root = this.scratch.path("shop");
-  readonly tma1 = new Tma1();
+  #calls = 0;
 
-  static async start(files: Record<string, string>) {
-    const session = new ShopSession();
+  constructor(readonly tma1: Tma1) {}
+
+  static async start(files: Record<string, string>, env: Record<string, string> = {}) {
+    const session = new ShopSession(new Tma1(env));
     session.write(files);
     session.scratch.repository("shop");
     await session.tma1.start();
@@ -22,7 +30,27 @@ export class ShopSession {
   /** @returns what the agent is told. */
   async hook(event: string, fields: object = {}) {
     const reply = await this.tma1.hook({ session_id: "session-1", hook_event_name: event, cwd: this.root, ...fields });
-    return String(reply && JSON.parse(reply).hookSpecificOutput.additionalContext);
+    const { hookSpecificOutput, reason = "" } = JSON.parse(reply || "{}");
+    return String(hookSpecificOutput?.additionalContext ?? reason);
+  }
+
+  /** One tool call, which fails if it has an `error`. `work` is what it does while it runs. */
+  async tool(name: string, input: object, { error, work, ...fields }: ToolOptions = {}) {
+    const call = { tool_name: name, tool_input: input, tool_use_id: `call-${this.#calls++}`, ...fields };
+    await this.hook("PreToolUse", call);
+    work?.();
+    return error === undefined
+      ? await this.hook("PostToolUse", { tool_response: { stdout: "" }, ...call })
+      : await this.hook("PostToolUseFailure", { ...call, error });
+  }
+
+  read(file: string, options?: ToolOptions) {
+    return this.tool("Read", { file_path: `${this.root}/${file}` }, options);
+  }
+
+  edit(file: string, text: string, options?: ToolOptions) {
+    const input = { file_path: `${this.root}/${file}`, content: text };
+    return this.tool("Write", input, { ...options, work: () => this.write({ [file]: text }) });
   }
 
   /** Prompts until the agent is told something that matches. */
