@@ -13,4 +13,5 @@ export const COMMANDS: Record<string, CommandEntry> = {
   query: { summary: "Run read-only SQL on what is recorded", load: () => import("./commands/query.ts") },
   usage: { summary: "Show calls, tokens and cost", load: () => import("./commands/usage.ts") },
   build: { summary: "Run a build or a watcher, and tell agents its errors", load: () => import("./commands/build.ts") },
+  replay: { summary: "Show what a recorded session would have been told", load: () => import("./commands/replay.ts") },
 };

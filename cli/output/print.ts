@@ -23,7 +23,7 @@ export function printLines(lines: readonly string[]): Promise<void> {
   return print(lines.map((line) => `${terminalLine(line)}\n`).join(""));
 }
 
-async function print(text: string): Promise<void> {
+export async function print(text: string): Promise<void> {
   const bytes = new TextEncoder().encode(text);
   try {
     for (let done = 0; done < bytes.length;) done += await Deno.stdout.write(bytes.subarray(done));
