@@ -21,7 +21,12 @@ export class Live {
   constructor(settings: Settings, write: (batch: Batch) => Promise<void>) {
     const rules = RULES.map(({ kind }) => kind);
     const unknown = settings.disabledRules.filter((kind) => !rules.includes(kind));
-    if (unknown.length > 0) log("warn", "TMA1_DISABLED_RULES names rules that do not exist", { unknown, rules });
+    if (unknown.length > 0) {
+      log("warn", "TMA1_DISABLED_RULES names rules that do not exist", {
+        unknown: unknown.join(),
+        rules: rules.join(),
+      });
+    }
     this.perception = new Perception(settings);
     this.#outbox = new Outbox((items) =>
       write({ events: items.map(({ event }) => event), journal: items.flatMap(({ entry }) => entry ?? []) })
