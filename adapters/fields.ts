@@ -11,7 +11,8 @@ export function maybe<Schema extends v.GenericSchema>(
   return v.fallback(v.optional(schema), undefined);
 }
 
-export const id = v.pipe(v.string(), v.regex(/^[^\0]+$/, "Expected an id"), v.maxLength(MAX_ID_CHARS));
+/** Half a character would not come back from the store as it went in, and so would never match again. */
+export const id = v.pipe(v.string(), v.regex(/^[^\0\ud800-\udfff]+$/u, "Expected an id"), v.maxLength(MAX_ID_CHARS));
 
 /** Text that says something: an empty string counts as absent. */
 export const maybeText = maybe(v.pipe(v.string(), v.nonEmpty()));

@@ -1,10 +1,6 @@
 /** An exporter sends each span when it ends, so a trace arrives in pieces, and its root last. */
-import { fromBinary, toJson } from "@bufbuild/protobuf";
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
-import { ExportTraceServiceRequestSchema as Traces } from "../proto/gen/opentelemetry/proto/collector/trace/v1/trace_service_pb.ts";
-import { exportOf, keyValues, nanos } from "./support/otlp_json.ts";
+import { exportOf, keyValues, nanos, recordedExport } from "./support/otlp_json.ts";
 import { Recording } from "./support/recordings.ts";
 import { Tma1 } from "./support/server.ts";
 import { snapshot } from "./support/tally.ts";
@@ -107,11 +103,7 @@ for (const [name, { spans, inputs }] of Object.entries(TREES)) {
 
 /** One export for each span of a recorded export. */
 function splitExport(path: string) {
-  const bytes = path.endsWith(".gz") ? gunzipSync(readFileSync(path)) : readFileSync(path);
-  const { resourceSpans } = path.includes(".json")
-    ? JSON.parse(String(bytes))
-    : toJson(Traces, fromBinary(Traces, bytes));
-  return resourceSpans.flatMap(({ resource, scopeSpans }) =>
+  return recordedExport(path).resourceSpans.flatMap(({ resource, scopeSpans }) =>
     scopeSpans.flatMap(({ scope, spans }) =>
       spans.map((span) => ({ resourceSpans: [{ resource, scopeSpans: [{ scope, spans: [span] }] }] }))
     )
