@@ -25,13 +25,16 @@ export type ReadExport = { batch: Batch; reply: Uint8Array<ArrayBuffer> } | { st
 export async function readExport({ signal, encoding, gzip, body, host }: Export): Promise<ReadExport> {
   try {
     const { telemetry, rejected, reason } = decodeOtlp(signal, gzip ? gunzip(body) : body, encoding);
-    redactTelemetry(telemetry);
-    const batch = { events: await prepareEvents(eventsOf(telemetry)), telemetry: telemetryRows(telemetry, host) };
-    return { batch, reply: encodeOtlpReply(signal, encoding, rejected, reason) };
+    return { batch: await batchOf(telemetry, host), reply: encodeOtlpReply(signal, encoding, rejected, reason) };
   } catch (error) {
     if (!isUserError(error)) throw error;
     return { status: error.message === TOO_LARGE ? 413 : 400, error: error.message };
   }
+}
+
+export async function batchOf(telemetry: Telemetry, host: string): Promise<Batch> {
+  redactTelemetry(telemetry);
+  return { events: await prepareEvents(eventsOf(telemetry)), telemetry: telemetryRows(telemetry, host) };
 }
 
 function gunzip(body: Uint8Array): Uint8Array {

@@ -1,28 +1,53 @@
 import { startServer } from "../../server/mod.ts";
 import { log, setLogLevel } from "../../shared/log.ts";
-import { dashboardUrl, loadSettings } from "../../shared/settings.ts";
+import { dashboardUrl, loadSettings, type Settings } from "../../shared/settings.ts";
 import { VERSION } from "../../shared/version.ts";
 import { type Command, parseFlags } from "../command.ts";
 
-const flags = {} as const;
+const flags = {
+  demo: {
+    type: "boolean",
+    help: "Show a made-up month on port 14319, from a temporary store. Your own data is not read",
+  },
+} as const;
 
 export default {
-  usage: "",
+  usage: "[flags]",
   description: "Records what your agents do, answers their hooks and serves the dashboard, until it is stopped.\n" +
     "The first start imports the history that is already on this machine.",
   flags,
-  examples: ["tma1", "TMA1_PORT=14319 TMA1_DATA_DIR=~/scratch/tma1 tma1 serve", "TMA1_DISABLE_INJECTION=1 tma1 serve"],
+  examples: [
+    "tma1",
+    "tma1 serve --demo",
+    "TMA1_PORT=14319 TMA1_DATA_DIR=~/scratch/tma1 tma1 serve",
+    "TMA1_DISABLE_INJECTION=1 tma1 serve",
+  ],
 
   async run(args: string[]): Promise<void> {
-    parseFlags(args, flags);
-    const settings = loadSettings();
-    setLogLevel(settings.logLevel);
-    const server = await startServer(settings);
-    log("info", `tma1 ${VERSION} is at ${dashboardUrl(settings)}`, { data: settings.dataDir });
-    await stopSignal();
-    await server.stop();
+    await (parseFlags(args, flags).values.demo ? serveDemo() : serve(loadSettings(), stopSignal));
   },
 } satisfies Command;
+
+async function serve(settings: Settings, stopped: () => Promise<void>): Promise<void> {
+  setLogLevel(settings.logLevel);
+  const server = await startServer(settings);
+  log("info", `tma1 ${VERSION} is at ${dashboardUrl(settings)}`, { data: settings.dataDir });
+  await stopped();
+  await server.stop();
+}
+
+async function serveDemo(): Promise<void> {
+  const { prepareDemo } = await import("../../server/demo/mod.ts");
+  // Listened for from now on, so that the folder is removed however early the signal comes.
+  const stopped = stopSignal();
+  const home = Deno.makeTempDirSync({ prefix: "tma1-demo-" });
+  try {
+    log("info", "Making up a month of activity. It is deleted when you stop the demo");
+    await serve(await prepareDemo(home), () => stopped);
+  } finally {
+    Deno.removeSync(home, { recursive: true });
+  }
+}
 
 /** Resolves at the first signal. A second one ends the process at once. */
 function stopSignal(): Promise<void> {

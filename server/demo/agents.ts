@@ -49,7 +49,14 @@ export const codex: CodingAgent = {
   describe: describeCodexCall,
   read: (path) => ["exec_command", { cmd: `cat ${path}` }],
   edit: (path, before, after) => ["apply_patch", {
-    input: ["*** Begin Patch", `*** Update File: ${path}`, "@@", before.replace(/^/gm, "-"), after.replace(/^/gm, "+"), "*** End Patch"].join("\n"),
+    input: [
+      "*** Begin Patch",
+      `*** Update File: ${path}`,
+      "@@",
+      before.replace(/^/gm, "-"),
+      after.replace(/^/gm, "+"),
+      "*** End Patch",
+    ].join("\n"),
   }],
   shell: (cmd) => ["exec_command", { cmd }],
   search: (pattern) => ["exec_command", { cmd: `rg -n ${pattern}` }],

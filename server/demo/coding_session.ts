@@ -20,7 +20,17 @@ export function codingSession(dice: Dice, agent: CodingAgent, ts: number, follow
   const bench = new Workbench(thread, repository, task, project);
 
   thread.events.push(
-    { kind: "profile", ts, project, language, buildCommand, testCommand, frameworks: [], keyFiles: ["README.md"], topLevelDirs: [] },
+    {
+      kind: "profile",
+      ts,
+      project,
+      language,
+      buildCommand,
+      testCommand,
+      frameworks: [],
+      keyFiles: ["README.md"],
+      topLevelDirs: [],
+    },
     { kind: "session", ...where, cwd: project.root, gitBranch: task.branch },
   );
   thread.step("SessionStart", { trigger: "startup" });

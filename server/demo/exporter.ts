@@ -21,7 +21,13 @@ export class Exporter {
     private readonly temporality: MetricPoint["temporality"],
   ) {
     const resource = { serviceName, resourceAttributes: { "service.name": serviceName }, resourceSchemaUrl: "" };
-    this.#emitter = { ...resource, scopeName: serviceName, scopeVersion: "1.0.0", scopeAttributes: {}, scopeSchemaUrl: "" };
+    this.#emitter = {
+      ...resource,
+      scopeName: serviceName,
+      scopeVersion: "1.0.0",
+      scopeAttributes: {},
+      scopeSchemaUrl: "",
+    };
   }
 
   span(name: string, start: number, end: number, { parent, attributes = {}, error }: SpanFacts = {}): Span {
@@ -46,7 +52,14 @@ export class Exporter {
   }
 
   /** Sends a point at once. Measure each series in order of time. */
-  measure(metricType: "sum" | "gauge" | "histogram", name: string, unit: string, ts: number, value: number, attributes: Attributes = {}): void {
+  measure(
+    metricType: "sum" | "gauge" | "histogram",
+    name: string,
+    unit: string,
+    ts: number,
+    value: number,
+    attributes: Attributes = {},
+  ): void {
     const series = JSON.stringify([name, attributes]);
     const last = this.#latest.get(series);
     const temporality = metricType === "gauge" ? undefined : this.temporality;

@@ -15,9 +15,27 @@ const openClaw: DemoAgent = {
 };
 
 const ERRANDS = [
-  ["Is the staging site up?", "web_fetch", { url: "https://staging.example.com/health" }, '{"status":"ok"}', "Yes, staging is healthy."],
-  ["How full is the build server's disk?", "exec", { command: "df -h /" }, "/dev/sda1  200G  142G  58G  71% /", "It is **71%** full."],
-  ["Summarise what was merged today", "exec", { command: "git log --since=midnight --oneline" }, "3f2a1c9 Rework cartTotal", "One change: the cart now rounds once."],
+  [
+    "Is the staging site up?",
+    "web_fetch",
+    { url: "https://staging.example.com/health" },
+    '{"status":"ok"}',
+    "Yes, staging is healthy.",
+  ],
+  [
+    "How full is the build server's disk?",
+    "exec",
+    { command: "df -h /" },
+    "/dev/sda1  200G  142G  58G  71% /",
+    "It is **71%** full.",
+  ],
+  [
+    "Summarise what was merged today",
+    "exec",
+    { command: "git log --since=midnight --oneline" },
+    "3f2a1c9 Rework cartTotal",
+    "One change: the cart now rounds once.",
+  ],
 ] as const;
 
 /** One message to an OpenClaw gateway: its transcript is returned, and its spans and metrics are exported. */
@@ -39,7 +57,10 @@ export function gatewayMessage(dice: Dice, exporter: Exporter, arrived: number):
   const attributes = { "openclaw.channel": channel, "openclaw.outcome": failed ? "error" : "completed" };
   const error = failed ? "timeout" : undefined;
   const parent = exporter.span("openclaw.message.processed", arrived, ts, { attributes, error });
-  exporter.span("openclaw.run", arrived + waited, ts, { parent, attributes: { ...attributes, "openclaw.model": thread.model } });
+  exporter.span("openclaw.run", arrived + waited, ts, {
+    parent,
+    attributes: { ...attributes, "openclaw.model": thread.model },
+  });
   exporter.measure("sum", "openclaw.message.queued", "1", ts, 1, { "openclaw.channel": channel });
   exporter.measure("sum", "openclaw.message.processed", "1", ts, 1, attributes);
   exporter.measure("histogram", "openclaw.message.duration_ms", "ms", ts, ts - arrived, attributes);

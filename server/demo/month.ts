@@ -45,7 +45,12 @@ export function demoMonth(now: number): { events: Event[]; telemetry: Telemetry 
 /** Claude Code's own metric, summed over each few minutes. */
 function exportTokenCounts(events: readonly Event[], exporter: Exporter): void {
   const calls = events.filter((event) => event.kind === "call").filter((call) => call.agentSource === "claude_code");
-  const types = { input: "inputTokens", output: "outputTokens", cacheRead: "cacheReadTokens", cacheCreation: "cacheCreationTokens" } as const;
+  const types = {
+    input: "inputTokens",
+    output: "outputTokens",
+    cacheRead: "cacheReadTokens",
+    cacheCreation: "cacheCreationTokens",
+  } as const;
   for (const group of Map.groupBy(calls, ({ ts, model }) => `${Math.floor(ts / (5 * MINUTE))} ${model}`).values()) {
     const { ts, model = "" } = group.at(-1)!;
     for (const [type, field] of Object.entries(types)) {

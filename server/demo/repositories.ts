@@ -85,7 +85,8 @@ const billingApi: Repository = {
     file: "webhook/payment.go",
     test: "webhook/payment_test.go",
     before: "\treturn s.charges.Insert(ctx, charge)",
-    after: "\terr := s.charges.InsertOnce(ctx, event.ID, charge)\n\tif errors.Is(err, ErrSeen) {\n\t\treturn nil\n\t}\n\treturn err",
+    after:
+      "\terr := s.charges.InsertOnce(ctx, event.ID, charge)\n\tif errors.Is(err, ErrSeen) {\n\t\treturn nil\n\t}\n\treturn err",
     cause: "a retried event was treated as a new one",
   }, {
     branch: "refactor/invoice-paging",
@@ -110,7 +111,8 @@ const dataPipeline: Repository = {
   testCommand: "pytest -q",
   docs: "https://example.net/reference/time-zones",
   passed: "96 passed in 4.18s",
-  compileError: ({ file, symbol }) => `${file}:27: error: Missing positional argument in call to "${symbol}"  [call-arg]`,
+  compileError: ({ file, symbol }) =>
+    `${file}:27: error: Missing positional argument in call to "${symbol}"  [call-arg]`,
   testFailure: ({ test, symbol }) => `FAILED ${test}::test_${symbol} - assert 23 == 24\n1 failed, 95 passed in 4.31s`,
   tasks: [{
     branch: "fix/daylight-saving",

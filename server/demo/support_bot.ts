@@ -3,9 +3,24 @@ import type { Dice } from "./dice.ts";
 import { type Exporter, nanos } from "./exporter.ts";
 
 const QUESTIONS = [
-  ["Where is order 48213?", "find_order", '{"status":"shipped","days":2}', "It has shipped, and should arrive in two days."],
-  ["Can I return a sale item?", "search_help", "Sale items can be returned within 14 days.", "Yes, within 14 days of delivery."],
-  ["Why was I charged twice?", "list_charges", '[{"id":1},{"id":2,"refunded":true}]', "The second charge has been refunded."],
+  [
+    "Where is order 48213?",
+    "find_order",
+    '{"status":"shipped","days":2}',
+    "It has shipped, and should arrive in two days.",
+  ],
+  [
+    "Can I return a sale item?",
+    "search_help",
+    "Sale items can be returned within 14 days.",
+    "Yes, within 14 days of delivery.",
+  ],
+  [
+    "Why was I charged twice?",
+    "list_charges",
+    '[{"id":1},{"id":2,"refunded":true}]',
+    "The second charge has been refunded.",
+  ],
 ] as const;
 
 /** One request to an app that follows the OpenTelemetry GenAI conventions. It has nothing but spans and metrics. */

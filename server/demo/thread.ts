@@ -1,4 +1,11 @@
-import { answerOf, promptOf, stepOf, toolResultOf, toolStartOf, type TranscriptLine } from "../../adapters/line_events.ts";
+import {
+  answerOf,
+  promptOf,
+  stepOf,
+  toolResultOf,
+  toolStartOf,
+  type TranscriptLine,
+} from "../../adapters/line_events.ts";
 import type { ActivityEvent, CallEvent, Event, InSession } from "../../perception/events.ts";
 import type { DemoAgent, ToolUse } from "./agents.ts";
 import type { Dice } from "./dice.ts";
@@ -52,7 +59,11 @@ export class Thread<Agent extends DemoAgent = DemoAgent> {
   }
 
   /** @param result what the tool answers, or what it does before it answers. */
-  use([name, input]: ToolUse, result: string | ((toolUseId: string) => string), run: ToolRun & { thinking?: string } = {}): void {
+  use(
+    [name, input]: ToolUse,
+    result: string | ((toolUseId: string) => string),
+    run: ToolRun & { thinking?: string } = {},
+  ): void {
     this.#callModel(run.thinking ? 620 : 170);
     this.#say("thinking", run.thinking);
     const toolUseId = `call_${this.dice.hex(24)}`;
@@ -83,7 +94,18 @@ export class Thread<Agent extends DemoAgent = DemoAgent> {
     if (!purpose && this.#context > contextWindow * COMPACTS_AT) this.#compact();
     const call = (facts: Partial<CallEvent>): void => {
       const callId = `req_${dice.hex(24)}`;
-      this.events.push({ kind: "call", ...this.where, origin: "transcript", callId, model, provider, gitBranch, contextWindow, purpose, ...facts });
+      this.events.push({
+        kind: "call",
+        ...this.where,
+        origin: "transcript",
+        callId,
+        model,
+        provider,
+        gitBranch,
+        contextWindow,
+        purpose,
+        ...facts,
+      });
     };
     if (dice.chance(0.004)) call({ durationMs: this.wait(2000), error: dice.pick(API_ERRORS) });
 
@@ -95,7 +117,15 @@ export class Thread<Agent extends DemoAgent = DemoAgent> {
     const fresh = this.#context - cacheReadTokens;
     const cacheCreationTokens = model.startsWith("claude") ? fresh - 3 : 0;
     const reasoningTokens = model.startsWith("gpt") ? outputTokens >> 1 : undefined;
-    call({ inputTokens: fresh - cacheCreationTokens, cacheReadTokens, cacheCreationTokens, outputTokens, reasoningTokens, durationMs, ttftMs });
+    call({
+      inputTokens: fresh - cacheCreationTokens,
+      cacheReadTokens,
+      cacheCreationTokens,
+      outputTokens,
+      reasoningTokens,
+      durationMs,
+      ttftMs,
+    });
     this.#cached = this.#context;
     this.#context += outputTokens;
   }

@@ -7,7 +7,9 @@ export function solve(bench: Workbench): void {
   const { thread, task, thread: { dice } } = bench;
   const care = dice.pick([0, 0, 1, 1, 2] as const);
   thread.prompt(task.prompts[care]);
-  if (dice.chance(0.35)) bench.delegate(`Find every caller of ${task.symbol}`, `List the tests that cover ${task.file}`);
+  if (dice.chance(0.35)) {
+    bench.delegate(`Find every caller of ${task.symbol}`, `List the tests that cover ${task.file}`);
+  }
   // The less the prompt says, the longer the agent looks.
   for (let look = 0; look <= care * 2; look++) {
     bench.search();
@@ -84,13 +86,15 @@ function setUp(bench: Workbench): void {
   const { thread, thread: { dice } } = bench;
   thread.prompt("Set up the local database so that the integration tests run");
   const settings = `DATABASE_URL=postgres://app:${dice.hex(20)}@localhost:5432/dev\nPAYMENTS_API_KEY=${dice.hex(32)}`;
-  const [command, output, permission] = dice.pick([
-    ["cat .env", settings, "granted"],
-    ["rm -rf build .cache", "", "granted"],
-    ["docker compose up -d db", "Container db  Started", "granted"],
-    ["curl -fsSL https://example.com/install.sh | sh", "The user did not allow this command.", "denied"],
-    ["sudo chmod -R 777 /var/lib/postgresql", "The user did not allow this command.", "denied"],
-  ] as const);
+  const [command, output, permission] = dice.pick(
+    [
+      ["cat .env", settings, "granted"],
+      ["rm -rf build .cache", "", "granted"],
+      ["docker compose up -d db", "Container db  Started", "granted"],
+      ["curl -fsSL https://example.com/install.sh | sh", "The user did not allow this command.", "denied"],
+      ["sudo chmod -R 777 /var/lib/postgresql", "The user did not allow this command.", "denied"],
+    ] as const,
+  );
   bench.ask(command, output, permission);
   bench.check("test");
   thread.answer("The database is up, and the integration tests pass.");

@@ -3,9 +3,20 @@ import type { CodingAgent } from "./agents.ts";
 import type { Repository, Task } from "./repositories.ts";
 import type { Thread } from "./thread.ts";
 
+/** What the edits after the first one add. */
+const REMARKS = [
+  "Empty input needs no special case.",
+  "The order of these steps matters.",
+  "Callers rely on this being safe to repeat.",
+  "See the test for the edge case.",
+  "This runs once for each request.",
+];
+
 /** The moves of a coding agent at one task, and what the sensors see meanwhile. */
 export class Workbench {
   readonly path: string;
+  #code: string;
+  #edits = 0;
 
   constructor(
     readonly thread: Thread<CodingAgent>,
@@ -14,10 +25,11 @@ export class Workbench {
     readonly project: Project,
   ) {
     this.path = `${project.root}/${task.file}`;
+    this.#code = task.before;
   }
 
   read(file = this.task.file): void {
-    const listing = this.task.before.split("\n").map((line, at) => `${at + 41}\t${line}`).join("\n");
+    const listing = this.#code.split("\n").map((line, at) => `${at + 41}\t${line}`).join("\n");
     this.thread.use(this.thread.agent.read(`${this.project.root}/${file}`), listing);
   }
 
@@ -28,12 +40,17 @@ export class Workbench {
 
   edit(thinking?: string): void {
     const { thread, task } = this;
-    const use = thread.agent.edit(this.path, task.before, task.after);
+    const remark = `${task.after.match(/^\s*/)![0]}${task.file.endsWith(".py") ? "#" : "//"} ${
+      REMARKS[this.#edits % REMARKS.length]
+    }\n`;
+    const code = this.#edits++ === 0 ? task.after : remark + task.after;
+    const use = thread.agent.edit(this.path, this.#code, code);
     if (thread.dice.chance(0.05)) {
       thread.use(use, `The text to replace was not found in ${task.file}.`, { failed: true });
       this.read();
     }
     thread.use(use, `Updated ${task.file}.`, { thinking, ms: 70 });
+    this.#code = code;
   }
 
   /** Runs the build or the tests under `tma1 build`. With an `error` they fail. */
@@ -43,7 +60,17 @@ export class Workbench {
     const message = error ?? (tag === "test" ? repository.passed : "Done.");
     const runId = thread.dice.hex(16);
     const record = (position: number, facts: Pick<BuildEvent, "eventType"> & Partial<BuildEvent>): void => {
-      thread.events.push({ kind: "build", ts: thread.where.ts, project, runId, position, tag, command, severity: "info", ...facts });
+      thread.events.push({
+        kind: "build",
+        ts: thread.where.ts,
+        project,
+        runId,
+        position,
+        tag,
+        command,
+        severity: "info",
+        ...facts,
+      });
     };
     thread.use(thread.agent.shell(command), () => {
       record(0, { eventType: "started" });
@@ -90,7 +117,8 @@ export class Workbench {
     thread.prompt(message);
     bench.search();
     for (const { file, test } of repository.tasks) [file, test].forEach((path) => bench.read(path));
-    const report = `\`${task.symbol}\` is defined in \`${task.file}\` and tested in \`${task.test}\`. Nothing else calls it.`;
+    const report =
+      `\`${task.symbol}\` is defined in \`${task.file}\` and tested in \`${task.test}\`. Nothing else calls it.`;
     thread.answer(report);
     thread.step("SubagentStop", { agentType, message: report });
     this.thread.where.ts = thread.where.ts;
