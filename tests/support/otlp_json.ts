@@ -14,7 +14,10 @@ export function nanos(seconds: number) {
 
 export function keyValues(attributes: Attributes) {
   return Object.entries(attributes).map(([key, value]) => (
-    { key, value: typeof value === "string" ? { stringValue: value } : { intValue: value } }
+    {
+      key,
+      value: typeof value === "string" ? { stringValue: value } : { [value % 1 ? "doubleValue" : "intValue"]: value },
+    }
   ));
 }
 
