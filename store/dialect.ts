@@ -28,3 +28,11 @@ export function valueAtMax(value: Sql, order: Sql): Sql {
     greptimedb: () => sql`last_value(${value} ORDER BY ${order})`,
   });
 }
+
+/** An aggregate: the value that `share` of the others lie below. GreptimeDB's is an estimate. */
+export function percentile(value: Sql, share: number): Sql {
+  return perEngine({
+    duckdb: () => sql`quantile_cont(${value}, ${raw(String(share))})`,
+    greptimedb: () => sql`approx_percentile_cont(${raw(String(share))}) WITHIN GROUP (ORDER BY ${value})`,
+  });
+}

@@ -1,19 +1,28 @@
 import type { ConnectRouter } from "@connectrpc/connect";
 import { AnomalyService } from "../../proto/gen/tma1/v1/anomalies_pb.ts";
 import { ChoicesService } from "../../proto/gen/tma1/v1/choices_pb.ts";
+import { OverviewService } from "../../proto/gen/tma1/v1/overview_pb.ts";
+import { PerformanceService } from "../../proto/gen/tma1/v1/performance_pb.ts";
 import { SqlService } from "../../proto/gen/tma1/v1/sql_pb.ts";
 import { UsageService } from "../../proto/gen/tma1/v1/usage_pb.ts";
+import { WiringService } from "../../proto/gen/tma1/v1/wiring_pb.ts";
 import type { Settings } from "../../shared/settings.ts";
 import { filterChoices } from "../../store/reports/choices.ts";
 import type { Recorder } from "../recorder/recorder.ts";
 import { AnomalyReports } from "./anomaly_service.ts";
+import { overviewService } from "./overview_service.ts";
+import { performanceService } from "./performance_service.ts";
 import { sqlService } from "./sql_service.ts";
 import { usageService } from "./usage_service.ts";
+import { wiringService } from "./wiring_service.ts";
 
 /** The Connect services that read the store. They run on its thread. */
-export function storeServices(router: ConnectRouter, recorder: Recorder, _settings: Settings): void {
+export function storeServices(router: ConnectRouter, recorder: Recorder, settings: Settings): void {
   router.service(AnomalyService, new AnomalyReports(recorder.store));
   router.service(ChoicesService, { getChoices: () => filterChoices(recorder.store) });
+  router.service(OverviewService, overviewService(recorder));
+  router.service(PerformanceService, performanceService(recorder.store));
   router.service(SqlService, sqlService(recorder.userSql));
   router.service(UsageService, usageService(recorder));
+  router.service(WiringService, wiringService(settings));
 }

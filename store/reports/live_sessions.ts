@@ -29,7 +29,10 @@ export async function liveSessions(reader: Reader, filter: Filter, now: number):
       WHERE event_type = 'SessionEnd' AND ts >= ${new Date(since - LAST_WORDS_MS)} GROUP BY session_id
     ) e ON e.session_id = s.session_id
     WHERE ${sessionsMatching({ ...filter, since, until: undefined }, "s")} ORDER BY ended_at DESC`);
-  const live = recent.filter(({ closedAt = 0, lastActivityAt }) => lastActivityAt > closedAt + LAST_WORDS_MS).slice(0, 50);
+  const live = recent.filter(({ closedAt = 0, lastActivityAt }) => lastActivityAt > closedAt + LAST_WORDS_MS).slice(
+    0,
+    50,
+  );
 
   const sums = await reader.query<UsageSums & { id: string }>(sql`
     SELECT session_id AS id, ${usageSums} FROM ${countedCalls}

@@ -40,7 +40,11 @@ export async function latency(reader: Reader, filter: Filter): Promise<Latency> 
   return (await reader.query<Latency>(sql`SELECT ${latencyColumns} FROM ${timedCalls(filter)}`))[0]!;
 }
 
-export async function modelPerformance(reader: Reader, filter: Filter, edges: readonly number[]): Promise<ModelPerformance> {
+export async function modelPerformance(
+  reader: Reader,
+  filter: Filter,
+  edges: readonly number[],
+): Promise<ModelPerformance> {
   const writing = sql`output_tokens > 0 AND ms > coalesce(ttft, 0)`;
   const figures = sql`
     count(*) - count("error") AS calls, count("error") AS failed_calls, ${latencyColumns},
@@ -56,7 +60,9 @@ export async function modelPerformance(reader: Reader, filter: Filter, edges: re
     speeds(sql`SELECT model, ${figures} GROUP BY model ORDER BY 2 DESC, 1`),
     speeds(sql`SELECT ${bucket} AS bucket, ${figures} GROUP BY 1 ORDER BY 1`),
     reader.query<ModelPerformance["errors"][number]>(sql`
-      SELECT "error", model, count(*) AS "count", max(c.ts) AS ts, ${valueAtMax(sql`c.session_id`, sql`c.ts`)} AS session_id
+      SELECT "error", model, count(*) AS "count", max(c.ts) AS ts, ${
+      valueAtMax(sql`c.session_id`, sql`c.ts`)
+    } AS session_id
       FROM ${countedCalls} c WHERE "error" IS NOT NULL AND ${callsMatching(filter, "c")}
       GROUP BY "error", model ORDER BY 4 DESC LIMIT 50`),
   ]);

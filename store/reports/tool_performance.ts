@@ -53,7 +53,11 @@ const runTime = sql`
   CASE WHEN outcome <> 'denied'
     THEN coalesce(t.duration_ms, nullif(${epochMs(sql`t.ended_at`)} - ${epochMs(sql`t.ts`)}, 0)) END`;
 
-export async function toolPerformance(reader: Reader, filter: Filter, edges: readonly number[]): Promise<ToolPerformance> {
+export async function toolPerformance(
+  reader: Reader,
+  filter: Filter,
+  edges: readonly number[],
+): Promise<ToolPerformance> {
   const calls = sql`FROM ${toolCalls} t WHERE ${rowsMatching(filter, "t")}`;
   const figures = sql`${counts}, ${times(runTime)} ${calls}`;
   const runs = sql`
@@ -65,7 +69,9 @@ export async function toolPerformance(reader: Reader, filter: Filter, edges: rea
     reader.query<ToolFigures>(sql`SELECT tool_name, agent_source, ${figures} GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2`),
     reader.query<ToolFigures>(sql`SELECT ${bucket} AS bucket, ${counts} ${calls} GROUP BY 1 ORDER BY 1`),
     reader.query<ToolRun>(sql`${runs} AND outcome = 'failed' ORDER BY ts DESC LIMIT 50`),
-    reader.query<ToolRun>(sql`${runs} AND ${runTime} > 0 AND coalesce("action", '') <> 'delegate' ORDER BY 7 DESC LIMIT 50`),
+    reader.query<ToolRun>(
+      sql`${runs} AND ${runTime} > 0 AND coalesce("action", '') <> 'delegate' ORDER BY 7 DESC LIMIT 50`,
+    ),
   ]);
   return { totals: totals!, tools, buckets, failures, slowest };
 }

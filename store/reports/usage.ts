@@ -2,6 +2,7 @@ import { UserError } from "../../shared/errors.ts";
 import type { Reader } from "../engine.ts";
 import { join, raw, type Sql, sql } from "../sql.ts";
 import { activity, countedCalls, sessions } from "../tables.ts";
+import { bucketOf } from "./buckets.ts";
 import { callsMatching, type Filter } from "./filter.ts";
 import { describePeriod, type Period, type PeriodColumns, periodColumns, PERIODS } from "./periods.ts";
 import { type Usage, usageOf, type UsageSums, usageSums } from "./usage_sums.ts";
@@ -10,6 +11,10 @@ export interface UsageOptions {
   groupBy?: readonly string[];
   /** This machine's by default. */
   timeZone?: string;
+  /** Also groups by the buckets between these times. */
+  edges?: readonly number[];
+  /** Keeps only this many of the dearest rows. */
+  limit?: number;
 }
 
 export interface UsageReport {
@@ -23,6 +28,7 @@ export interface UsageRow extends Labels {
   usage: Usage;
   period?: string;
   periodStart?: number;
+  bucket?: number;
   lastCallAt: number;
 }
 
@@ -57,10 +63,10 @@ const GROUPINGS = new Map<string, Grouping>([
 
 /** @throws {UserError} for an unknown grouping or time zone. */
 export async function usage(reader: Reader, filter: Filter, options: UsageOptions = {}): Promise<UsageReport> {
-  const { groupBy = [], timeZone = Temporal.Now.timeZoneId() } = options;
+  const { groupBy = [], timeZone = Temporal.Now.timeZoneId(), edges = [], limit = 0 } = options;
   const calls = sql`FROM ${countedCalls} c WHERE ${callsMatching(filter, "c")}`;
   const [rows, [sums]] = await Promise.all([
-    groupBy.length === 0 ? [] : usageRows(reader, filter, groupBy, timeZone),
+    groupBy.length + edges.length === 0 ? [] : usageRows(reader, filter, { groupBy, timeZone, edges, limit }),
     reader.query<UsageSums>(sql`SELECT ${usageSums} ${calls}`),
   ]);
   const unpriced = sums!.unpricedCalls === 0 ? [] : await reader.query<{ name: string }>(sql`
@@ -73,17 +79,20 @@ export async function usage(reader: Reader, filter: Filter, options: UsageOption
 async function usageRows(
   reader: Reader,
   filter: Filter,
-  groupBy: readonly string[],
-  timeZone: string,
+  { groupBy, timeZone, edges, limit }: Required<UsageOptions>,
 ): Promise<UsageRow[]> {
   const period = periodIn(groupBy);
   const groupings = groupBy.flatMap((name) => GROUPINGS.get(name) ?? []);
   if (period) groupings.push({ keys: periodColumns(period, sql`c.ts`, timeZone) });
+  if (edges.length > 0) groupings.push({ keys: { bucket: bucketOf(sql`c.ts`, edges) } });
   const keys: Record<string, Sql> = Object.assign({}, ...groupings.map(({ keys }) => keys));
   const columns: Record<string, Sql> = Object.assign({}, ...groupings.map(({ labels }) => labels), keys);
   const shown = Object.keys(columns).map((name) => raw(name in keys ? name : `min(${name}) AS ${name}`));
 
-  type Found = UsageSums & PeriodColumns & Labels & { lastCallAt: number; ofSession?: string; ofParent?: string };
+  const keyNames = join(Object.keys(keys).map(raw));
+  const order = limit > 0 ? sql`cost_usd DESC NULLS LAST, ${keyNames} LIMIT ${limit}` : keyNames;
+
+  type Found = UsageSums & PeriodColumns & Omit<UsageRow, "usage"> & { ofSession?: string; ofParent?: string };
   const found = await reader.query<Found>(sql`
     SELECT ${join(shown)}, ${usageSums}, max(ts) AS last_call_at
     FROM (
@@ -94,13 +103,13 @@ async function usageRows(
         ${"agent_type" in columns ? withSubagent : raw("")}
       WHERE ${callsMatching(filter, "c")}
     ) calls
-    GROUP BY ${join(Object.keys(keys).map(raw))} ORDER BY ${join(Object.keys(keys).map(raw))}`);
+    GROUP BY ${keyNames} ORDER BY ${order}`);
 
   return found.map((row): UsageRow => {
-    const { title, project, projectKey, gitBranch, model, agentSource, agentId, agentType, lastCallAt } = row;
+    const { title, project, projectKey, gitBranch, model, agentSource, agentId, agentType, bucket, lastCallAt } = row;
     const labels = { title, project, projectKey, gitBranch, model, agentSource, agentId, agentType };
     const when = period && describePeriod(period, row, timeZone);
-    return { usage: usageOf(row), ...when, sessionId: row.ofSession ?? row.ofParent, ...labels, lastCallAt };
+    return { usage: usageOf(row), ...when, sessionId: row.ofSession ?? row.ofParent, ...labels, bucket, lastCallAt };
   }).sort((a, b) =>
     (a.periodStart ?? 0) - (b.periodStart ?? 0) || (b.usage.costUsd ?? -1) - (a.usage.costUsd ?? -1) ||
     b.usage.totalTokens - a.usage.totalTokens

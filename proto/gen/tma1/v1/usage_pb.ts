@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tma1/v1/usage.proto.
  */
 export const file_tma1_v1_usage: GenFile = /*@__PURE__*/
-  fileDesc("ChN0bWExL3YxL3VzYWdlLnByb3RvEgd0bWExLnYxImkKD0dldFVzYWdlUmVxdWVzdBIfCgZmaWx0ZXIYASABKAsyDy50bWExLnYxLkZpbHRlchIQCghncm91cF9ieRgCIAMoCRIRCgl0aW1lX3pvbmUYAyABKAkSEAoIY2F0Y2hfdXAYBCABKAgiegoLVXNhZ2VSZXBvcnQSHwoEcm93cxgBIAMoCzIRLnRtYTEudjEuVXNhZ2VSb3cSHgoGdG90YWxzGAIgASgLMg4udG1hMS52MS5Vc2FnZRIXCg91bnByaWNlZF9tb2RlbHMYAyADKAkSEQoJaW1wb3J0aW5nGAQgASgIIvMCCgVVc2FnZRINCgVjYWxscxgBIAEoARIUCgxmYWlsZWRfY2FsbHMYAiABKAESEAoIc2Vzc2lvbnMYAyABKAESFAoMaW5wdXRfdG9rZW5zGAQgASgBEhkKEWNhY2hlX3JlYWRfdG9rZW5zGAUgASgBEh0KFWNhY2hlX2NyZWF0aW9uX3Rva2VucxgGIAEoARIVCg1vdXRwdXRfdG9rZW5zGAcgASgBEhQKDHRvdGFsX3Rva2VucxgIIAEoARIYChByZWFzb25pbmdfdG9rZW5zGAkgASgBEhUKCGNvc3RfdXNkGAogASgBSACIAQESFgoOdW5wcmljZWRfY2FsbHMYCyABKAESGwoOY2FjaGVfaGl0X3JhdGUYDCABKAFIAYgBARIcCg9jYWNoZV9zYXZlZF91c2QYDSABKAFIAogBAUILCglfY29zdF91c2RCEQoPX2NhY2hlX2hpdF9yYXRlQhIKEF9jYWNoZV9zYXZlZF91c2Qi2wMKCFVzYWdlUm93Eh0KBXVzYWdlGAEgASgLMg4udG1hMS52MS5Vc2FnZRITCgZwZXJpb2QYAiABKAlIAIgBARIZCgxwZXJpb2Rfc3RhcnQYAyABKAFIAYgBARIXCgpzZXNzaW9uX2lkGAQgASgJSAKIAQESEgoFdGl0bGUYBSABKAlIA4gBARIUCgdwcm9qZWN0GAYgASgJSASIAQESGAoLcHJvamVjdF9rZXkYByABKAlIBYgBARIXCgpnaXRfYnJhbmNoGAggASgJSAaIAQESEgoFbW9kZWwYCSABKAlIB4gBARIZCgxhZ2VudF9zb3VyY2UYCiABKAlICIgBARIVCghhZ2VudF9pZBgLIAEoCUgJiAEBEhcKCmFnZW50X3R5cGUYDCABKAlICogBARIUCgxsYXN0X2NhbGxfYXQYDSABKAFCCQoHX3BlcmlvZEIPCg1fcGVyaW9kX3N0YXJ0Qg0KC19zZXNzaW9uX2lkQggKBl90aXRsZUIKCghfcHJvamVjdEIOCgxfcHJvamVjdF9rZXlCDQoLX2dpdF9icmFuY2hCCAoGX21vZGVsQg8KDV9hZ2VudF9zb3VyY2VCCwoJX2FnZW50X2lkQg0KC19hZ2VudF90eXBlIjEKDkdldFBhY2VSZXF1ZXN0Eh8KBmZpbHRlchgBIAEoCzIPLnRtYTEudjEuRmlsdGVyIkkKBFBhY2USIQoJbGFzdF9ob3VyGAEgASgLMg4udG1hMS52MS5Vc2FnZRIeCgZxdW90YXMYAiADKAsyDi50bWExLnYxLlF1b3RhIq4BCgVRdW90YRIUCgxhZ2VudF9zb3VyY2UYASABKAkSEgoKbGltaXRfbmFtZRgCIAEoCRIPCgdyZWFkX2F0GAMgASgBEhQKDHVzZWRfcGVyY2VudBgEIAEoARIbCg53aW5kb3dfbWludXRlcxgFIAEoAUgAiAEBEhYKCXJlc2V0c19hdBgGIAEoAUgBiAEBQhEKD193aW5kb3dfbWludXRlc0IMCgpfcmVzZXRzX2F0Mn0KDFVzYWdlU2VydmljZRI6CghHZXRVc2FnZRIYLnRtYTEudjEuR2V0VXNhZ2VSZXF1ZXN0GhQudG1hMS52MS5Vc2FnZVJlcG9ydBIxCgdHZXRQYWNlEhcudG1hMS52MS5HZXRQYWNlUmVxdWVzdBoNLnRtYTEudjEuUGFjZWIGcHJvdG8z", [file_tma1_v1_filter]);
+  fileDesc("ChN0bWExL3YxL3VzYWdlLnByb3RvEgd0bWExLnYxIocBCg9HZXRVc2FnZVJlcXVlc3QSHwoGZmlsdGVyGAEgASgLMg8udG1hMS52MS5GaWx0ZXISEAoIZ3JvdXBfYnkYAiADKAkSEQoJdGltZV96b25lGAMgASgJEhAKCGNhdGNoX3VwGAQgASgIEg0KBWVkZ2VzGAUgAygBEg0KBWxpbWl0GAYgASgNInoKC1VzYWdlUmVwb3J0Eh8KBHJvd3MYASADKAsyES50bWExLnYxLlVzYWdlUm93Eh4KBnRvdGFscxgCIAEoCzIOLnRtYTEudjEuVXNhZ2USFwoPdW5wcmljZWRfbW9kZWxzGAMgAygJEhEKCWltcG9ydGluZxgEIAEoCCLzAgoFVXNhZ2USDQoFY2FsbHMYASABKAESFAoMZmFpbGVkX2NhbGxzGAIgASgBEhAKCHNlc3Npb25zGAMgASgBEhQKDGlucHV0X3Rva2VucxgEIAEoARIZChFjYWNoZV9yZWFkX3Rva2VucxgFIAEoARIdChVjYWNoZV9jcmVhdGlvbl90b2tlbnMYBiABKAESFQoNb3V0cHV0X3Rva2VucxgHIAEoARIUCgx0b3RhbF90b2tlbnMYCCABKAESGAoQcmVhc29uaW5nX3Rva2VucxgJIAEoARIVCghjb3N0X3VzZBgKIAEoAUgAiAEBEhYKDnVucHJpY2VkX2NhbGxzGAsgASgBEhsKDmNhY2hlX2hpdF9yYXRlGAwgASgBSAGIAQESHAoPY2FjaGVfc2F2ZWRfdXNkGA0gASgBSAKIAQFCCwoJX2Nvc3RfdXNkQhEKD19jYWNoZV9oaXRfcmF0ZUISChBfY2FjaGVfc2F2ZWRfdXNkIvsDCghVc2FnZVJvdxIdCgV1c2FnZRgBIAEoCzIOLnRtYTEudjEuVXNhZ2USEwoGcGVyaW9kGAIgASgJSACIAQESGQoMcGVyaW9kX3N0YXJ0GAMgASgBSAGIAQESFwoKc2Vzc2lvbl9pZBgEIAEoCUgCiAEBEhIKBXRpdGxlGAUgASgJSAOIAQESFAoHcHJvamVjdBgGIAEoCUgEiAEBEhgKC3Byb2plY3Rfa2V5GAcgASgJSAWIAQESFwoKZ2l0X2JyYW5jaBgIIAEoCUgGiAEBEhIKBW1vZGVsGAkgASgJSAeIAQESGQoMYWdlbnRfc291cmNlGAogASgJSAiIAQESFQoIYWdlbnRfaWQYCyABKAlICYgBARIXCgphZ2VudF90eXBlGAwgASgJSAqIAQESFAoMbGFzdF9jYWxsX2F0GA0gASgBEhMKBmJ1Y2tldBgOIAEoDUgLiAEBQgkKB19wZXJpb2RCDwoNX3BlcmlvZF9zdGFydEINCgtfc2Vzc2lvbl9pZEIICgZfdGl0bGVCCgoIX3Byb2plY3RCDgoMX3Byb2plY3Rfa2V5Qg0KC19naXRfYnJhbmNoQggKBl9tb2RlbEIPCg1fYWdlbnRfc291cmNlQgsKCV9hZ2VudF9pZEINCgtfYWdlbnRfdHlwZUIJCgdfYnVja2V0IjEKDkdldFBhY2VSZXF1ZXN0Eh8KBmZpbHRlchgBIAEoCzIPLnRtYTEudjEuRmlsdGVyIkkKBFBhY2USIQoJbGFzdF9ob3VyGAEgASgLMg4udG1hMS52MS5Vc2FnZRIeCgZxdW90YXMYAiADKAsyDi50bWExLnYxLlF1b3RhIq4BCgVRdW90YRIUCgxhZ2VudF9zb3VyY2UYASABKAkSEgoKbGltaXRfbmFtZRgCIAEoCRIPCgdyZWFkX2F0GAMgASgBEhQKDHVzZWRfcGVyY2VudBgEIAEoARIbCg53aW5kb3dfbWludXRlcxgFIAEoAUgAiAEBEhYKCXJlc2V0c19hdBgGIAEoAUgBiAEBQhEKD193aW5kb3dfbWludXRlc0IMCgpfcmVzZXRzX2F0IjoKF0xpc3REZWFyZXN0Q2FsbHNSZXF1ZXN0Eh8KBmZpbHRlchgBIAEoCzIPLnRtYTEudjEuRmlsdGVyIjAKDERlYXJlc3RDYWxscxIgCgVjYWxscxgBIAMoCzIRLnRtYTEudjEuRGVhckNhbGwi5gEKCERlYXJDYWxsEgoKAnRzGAEgASgBEhIKCnNlc3Npb25faWQYAiABKAkSEgoFdGl0bGUYAyABKAlIAIgBARIUCgxhZ2VudF9zb3VyY2UYBCABKAkSDQoFbW9kZWwYBSABKAkSFAoMaW5wdXRfdG9rZW5zGAYgASgBEhkKEWNhY2hlX3JlYWRfdG9rZW5zGAcgASgBEh0KFWNhY2hlX2NyZWF0aW9uX3Rva2VucxgIIAEoARIVCg1vdXRwdXRfdG9rZW5zGAkgASgBEhAKCGNvc3RfdXNkGAogASgBQggKBl90aXRsZTLKAQoMVXNhZ2VTZXJ2aWNlEjoKCEdldFVzYWdlEhgudG1hMS52MS5HZXRVc2FnZVJlcXVlc3QaFC50bWExLnYxLlVzYWdlUmVwb3J0EjEKB0dldFBhY2USFy50bWExLnYxLkdldFBhY2VSZXF1ZXN0Gg0udG1hMS52MS5QYWNlEksKEExpc3REZWFyZXN0Q2FsbHMSIC50bWExLnYxLkxpc3REZWFyZXN0Q2FsbHNSZXF1ZXN0GhUudG1hMS52MS5EZWFyZXN0Q2FsbHNiBnByb3RvMw", [file_tma1_v1_filter]);
 
 /**
  * @generated from message tma1.v1.GetUsageRequest
@@ -44,6 +44,20 @@ export type GetUsageRequest = Message<"tma1.v1.GetUsageRequest"> & {
    * @generated from field: bool catch_up = 4;
    */
   catchUp: boolean;
+
+  /**
+   * Also groups by the buckets between these rising times: where each begins, then where the last one ends.
+   *
+   * @generated from field: repeated double edges = 5;
+   */
+  edges: number[];
+
+  /**
+   * Above 0, only this many of the dearest rows are given. The totals still cover everything.
+   *
+   * @generated from field: uint32 limit = 6;
+   */
+  limit: number;
 };
 
 /**
@@ -262,6 +276,13 @@ export type UsageRow = Message<"tma1.v1.UsageRow"> & {
    * @generated from field: double last_call_at = 13;
    */
   lastCallAt: number;
+
+  /**
+   * With `edges`, the index of the row's bucket.
+   *
+   * @generated from field: optional uint32 bucket = 14;
+   */
+  bucket?: number | undefined;
 };
 
 /**
@@ -359,6 +380,106 @@ export const QuotaSchema: GenMessage<Quota> = /*@__PURE__*/
   messageDesc(file_tma1_v1_usage, 6);
 
 /**
+ * @generated from message tma1.v1.ListDearestCallsRequest
+ */
+export type ListDearestCallsRequest = Message<"tma1.v1.ListDearestCallsRequest"> & {
+  /**
+   * @generated from field: tma1.v1.Filter filter = 1;
+   */
+  filter?: Filter | undefined;
+};
+
+/**
+ * Describes the message tma1.v1.ListDearestCallsRequest.
+ * Use `create(ListDearestCallsRequestSchema)` to create a new message.
+ */
+export const ListDearestCallsRequestSchema: GenMessage<ListDearestCallsRequest> = /*@__PURE__*/
+  messageDesc(file_tma1_v1_usage, 7);
+
+/**
+ * @generated from message tma1.v1.DearestCalls
+ */
+export type DearestCalls = Message<"tma1.v1.DearestCalls"> & {
+  /**
+   * The 20 dearest, from the top down.
+   *
+   * @generated from field: repeated tma1.v1.DearCall calls = 1;
+   */
+  calls: DearCall[];
+};
+
+/**
+ * Describes the message tma1.v1.DearestCalls.
+ * Use `create(DearestCallsSchema)` to create a new message.
+ */
+export const DearestCallsSchema: GenMessage<DearestCalls> = /*@__PURE__*/
+  messageDesc(file_tma1_v1_usage, 8);
+
+/**
+ * @generated from message tma1.v1.DearCall
+ */
+export type DearCall = Message<"tma1.v1.DearCall"> & {
+  /**
+   * @generated from field: double ts = 1;
+   */
+  ts: number;
+
+  /**
+   * @generated from field: string session_id = 2;
+   */
+  sessionId: string;
+
+  /**
+   * The session's.
+   *
+   * @generated from field: optional string title = 3;
+   */
+  title?: string | undefined;
+
+  /**
+   * @generated from field: string agent_source = 4;
+   */
+  agentSource: string;
+
+  /**
+   * @generated from field: string model = 5;
+   */
+  model: string;
+
+  /**
+   * @generated from field: double input_tokens = 6;
+   */
+  inputTokens: number;
+
+  /**
+   * @generated from field: double cache_read_tokens = 7;
+   */
+  cacheReadTokens: number;
+
+  /**
+   * @generated from field: double cache_creation_tokens = 8;
+   */
+  cacheCreationTokens: number;
+
+  /**
+   * @generated from field: double output_tokens = 9;
+   */
+  outputTokens: number;
+
+  /**
+   * @generated from field: double cost_usd = 10;
+   */
+  costUsd: number;
+};
+
+/**
+ * Describes the message tma1.v1.DearCall.
+ * Use `create(DearCallSchema)` to create a new message.
+ */
+export const DearCallSchema: GenMessage<DearCall> = /*@__PURE__*/
+  messageDesc(file_tma1_v1_usage, 9);
+
+/**
  * Model calls, their tokens and their cost.
  *
  * @generated from service tma1.v1.UsageService
@@ -381,6 +502,14 @@ export const UsageService: GenService<{
     methodKind: "unary";
     input: typeof GetPaceRequestSchema;
     output: typeof PaceSchema;
+  },
+  /**
+   * @generated from rpc tma1.v1.UsageService.ListDearestCalls
+   */
+  listDearestCalls: {
+    methodKind: "unary";
+    input: typeof ListDearestCallsRequestSchema;
+    output: typeof DearestCallsSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_tma1_v1_usage, 0);
