@@ -1,11 +1,8 @@
 import { Buffer } from "node:buffer";
 import { timingSafeEqual } from "node:crypto";
 import { digest } from "../shared/digest.ts";
+import { isLoopback } from "../shared/loopback.ts";
 import type { Settings } from "../shared/settings.ts";
-
-export function isLoopback(host: string): boolean {
-  return /^(localhost|(::ffff:)?127(\.\d{1,3}){3}|\[?::1\]?)$/i.test(host);
-}
 
 /**
  * Lets in programs on this machine, the dashboard itself, and callers with the token.

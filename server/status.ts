@@ -13,7 +13,9 @@ export async function statusOf({ settings, live, recorder }: Daemon): Promise<St
     error: stored?.error,
     version: VERSION,
     dashboard: dashboardUrl(settings),
-    storage: "embedded",
+    storage: settings.storage,
+    greptimedb: stored ? stored.greptimedb : settings.storage === "greptimedb" ? "starting" : undefined,
+    spooled: stored?.spooled,
     pending: waiting + (stored?.pending ?? 1),
     transcripts: stored?.transcripts,
   });

@@ -5,6 +5,11 @@ import { type Environment, stateDir } from "./paths.ts";
 export const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
 
+export const STORAGES = ["embedded", "greptimedb"] as const;
+/** In the order of their default numbers. */
+export const GREPTIMEDB_PORTS = ["http", "grpc", "mysql", "postgres"] as const;
+export type GreptimePort = (typeof GREPTIMEDB_PORTS)[number];
+
 export interface Settings {
   host: string;
   port: number;
@@ -23,6 +28,19 @@ export interface Settings {
   contextPressureThreshold?: number;
   /** How many of the user's SQL statements may run at once. */
   queryConcurrency: number;
+  storage: (typeof STORAGES)[number];
+  /** An external GreptimeDB, password included. Without it, tma1 runs one. */
+  databaseUrl?: string;
+  databaseHttpUrl?: string;
+  /** `user:password` of its read-only user. */
+  databaseReader?: string;
+  /** Of the GreptimeDB that tma1 runs. */
+  greptimedbPorts: Partial<Record<GreptimePort, number>>;
+  greptimedbVersion?: string;
+  /** Where its releases are downloaded from. */
+  greptimedbMirror?: string;
+  /** How much may wait on disk while the database is down. */
+  spoolMb: number;
 }
 
 /** Reads one setting's text, or throws what it should have been. */
@@ -48,6 +66,7 @@ export function loadSettings(env: Environment = Deno.env.toObject()): Settings {
     }
   }
 
+  const databaseUrl = read("database_url", String);
   return {
     host: read("host", String) ?? "127.0.0.1",
     port: read("port", integer(1, 65535)) ?? 14318,
@@ -60,6 +79,16 @@ export function loadSettings(env: Environment = Deno.env.toObject()): Settings {
     disabledRules: read("disabled_rules", (text) => text.split(/[\s,]+/).filter(Boolean)) ?? [],
     contextPressureThreshold: read("context_pressure_threshold", integer(1, 100_000_000)),
     queryConcurrency: read("query_concurrency", integer(1, 32)) ?? 4,
+    storage: read("storage", oneOf(STORAGES)) ?? (databaseUrl ? "greptimedb" : "embedded"),
+    databaseUrl,
+    databaseHttpUrl: read("database_http_url", String),
+    databaseReader: read("database_reader", String),
+    greptimedbPorts: Object.fromEntries(
+      GREPTIMEDB_PORTS.map((name) => [name, read(`greptimedb_${name}_port`, integer(1, 65535))]),
+    ),
+    greptimedbVersion: read("greptimedb_version", releaseTag),
+    greptimedbMirror: read("greptimedb_mirror", String),
+    spoolMb: read("spool_mb", integer(1, 1_000_000)) ?? 256,
   };
 }
 
@@ -100,6 +129,12 @@ function oneOf<Choice extends string>(choices: readonly Choice[]): Parser<Choice
     if (choice === undefined) throw new Error(`one of ${choices.join(", ")}`);
     return choice;
   };
+}
+
+/** `latest` is the release that this version of tma1 pins. */
+function releaseTag(text: string): string | undefined {
+  if (/^v?\d+\.\d+\.\d+(-[\w.-]+)?$/.test(text)) return text.replace(/^v?/, "v");
+  if (text !== "latest") throw new Error("a release's tag, such as v1.1.4");
 }
 
 function flag(text: string): boolean {

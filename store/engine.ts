@@ -1,3 +1,4 @@
+import { UserError } from "../shared/errors.ts";
 import type { QuerySession } from "./published/session.ts";
 import type { EngineName, Sql } from "./sql.ts";
 import type { Fields, Row, Table } from "./table.ts";
@@ -13,17 +14,36 @@ export interface Writer extends Reader {
   add<F extends Fields>(table: Table<F>, rows: readonly Row<F>[]): Promise<void>;
   /** Adds rows whose keys the caller knows to be absent. */
   append<F extends Fields>(table: Table<F>, rows: readonly Row<F>[]): Promise<void>;
+  /** Puts `rows` in the place of `old`, which are all the stored rows of their keys. */
+  replace<F extends Fields>(table: Table<F>, old: readonly Row<F>[], rows: readonly Row<F>[]): Promise<void>;
   remove(table: Table, where: Sql): Promise<void>;
+}
+
+/** The database cannot be used just now. What was asked of it may succeed later. */
+export class StoreUnavailable extends UserError {
+  /** @param code an SQLSTATE or a system's error code, where there is one. */
+  constructor(message: string, readonly code = "") {
+    super(message);
+  }
+}
+
+export interface DatabaseServer {
+  /** @throws {StoreUnavailable} unless it answers promptly. */
+  ping(): Promise<void>;
+  /** Asks its Prometheus API, as the read-only user. */
+  prometheus(path: string, init: RequestInit): Promise<Response>;
 }
 
 export interface Engine extends Reader {
   readonly name: EngineName;
+  /** Absent if the engine is embedded. */
+  readonly server?: DatabaseServer;
   /** Runs one piece of work at a time. What it wrote survives a crash once the promise resolves. */
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
   /** Creates those that are missing. */
   createTables(tables: readonly Table[]): Promise<void>;
   /** Views are no part of the stored format: they are defined at every start. */
-  defineView(name: string, definition: Sql): Promise<void>;
+  defineViews(views: Record<string, Sql>): Promise<void>;
   /** Gives a user's statement a connection of its own. It fails with a `QueryError`: the signal's reason, if aborted. */
   userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result>;
   close(): Promise<void>;

@@ -6,41 +6,48 @@ import type { Fields, Row, Table } from "./table.ts";
 /**
  * Folds `parts` into the stored rows that share their keys, and rewrites those that changed.
  * `merge` must not depend on the order of its arguments, nor be moved by seeing a part again.
+ *
+ * @param superseded stored rows that the parts take the place of.
  */
 export async function mergeRows<F extends Fields>(
   writer: Writer,
   table: Table<F>,
   parts: readonly Row<F>[],
   merge: (a: Row<F>, b: Row<F>) => Row<F>,
+  superseded: readonly Row<F>[] = [],
 ): Promise<void> {
   if (parts.length === 0) return;
-  const found = await writer.query<Row<F>>(sql`SELECT * FROM ${table} WHERE ${table.withKeysOf(parts)}`);
-  const stored = new Map(found.map((row) => [table.keyOf(row), row]));
-  const merged = new Map(stored);
-  for (const part of parts) {
+  const gone = new Set(superseded.map((row) => table.identityOf(row)));
+  const found = (await writer.query<Row<F>>(sql`SELECT * FROM ${table} WHERE ${table.withKeysOf(parts)}`))
+    .filter((row) => !gone.has(table.identityOf(row)));
+  const merged = new Map<string, Row<F>>();
+  for (const part of [...found, ...parts]) {
     const key = table.keyOf(part);
     const earlier = merged.get(key);
     merged.set(key, earlier ? merge(earlier, part) : part);
   }
-  await rewriteRows(writer, table, found, [...merged.values()]);
+  await rewriteRows(writer, table, [...found, ...superseded], [...merged.values()]);
 }
 
-/** Makes the stored rows `before` into `after`, and touches only those that differ. */
+/**
+ * Makes the stored rows `before` into `after`, and touches only those that differ. A key has two rows if an engine
+ * without transactions failed in the middle of this, and then has one again.
+ */
 export async function rewriteRows<F extends Fields>(
   writer: Writer,
   table: Table<F>,
   before: readonly Row<F>[],
   after: readonly Row<F>[],
 ): Promise<void> {
-  const outdated = new Map(before.map((row) => [table.keyOf(row), row]));
+  const outdated = Map.groupBy(before, (row) => table.keyOf(row));
   const changed = after.filter((row) => {
-    const old = outdated.get(table.keyOf(row));
-    const same = old && table.columns.every(({ field }) => Reflect.get(old, field) === Reflect.get(row, field));
+    const [old, twin] = outdated.get(table.keyOf(row)) ?? [];
+    const same = old && !twin &&
+      table.columns.every(({ field }) => Reflect.get(old, field) === Reflect.get(row, field));
     if (same) outdated.delete(table.keyOf(row));
     return !same;
   });
-  if (outdated.size > 0) await writer.remove(table, table.withKeysOf([...outdated.values()]));
-  await writer.append(table, changed);
+  await writer.replace(table, [...outdated.values()].flat(), changed);
 }
 
 /** Sorts the best account first: the better origin, then the earlier, then by session so that no tie is left. */

@@ -10,13 +10,18 @@ export class Sql {
   constructor(readonly pieces: readonly Piece[]) {}
 
   /** The text with `$1`, `$2` and so on, and the values to bind to them. */
-  render(engine: EngineName, values: SqlValue[] = []): { text: string; values: SqlValue[] } {
-    const text = this.pieces.map((piece) => {
+  render(engine: EngineName): { text: string; values: SqlValue[] } {
+    const values: SqlValue[] = [];
+    return { text: this.text(engine, (value) => `$${values.push(value)}`), values };
+  }
+
+  /** @param spell gives what stands for each value. */
+  text(engine: EngineName, spell: (value: SqlValue) => string): string {
+    return this.pieces.map((piece) => {
       if (typeof piece === "string") return piece;
-      if ("value" in piece) return `$${values.push(piece.value)}`;
-      return (piece instanceof Sql ? piece : piece(engine)).render(engine, values).text;
+      if ("value" in piece) return spell(piece.value);
+      return (piece instanceof Sql ? piece : piece(engine)).text(engine, spell);
     }).join("");
-    return { text, values };
   }
 }
 
@@ -49,6 +54,9 @@ export function allOf(...conditions: (Sql | false | "" | 0 | undefined)[]): Sql 
 }
 
 export function anyOf(conditions: readonly Sql[]): Sql {
+  // A long chain would be a tree as deep as it is long, and planners recurse.
+  const half = conditions.length >> 1;
+  if (half > 8) return anyOf([anyOf(conditions.slice(0, half)), anyOf(conditions.slice(half))]);
   return conditions.length === 0 ? raw("FALSE") : sql`(${join(conditions, " OR ")})`;
 }
 

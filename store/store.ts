@@ -1,13 +1,12 @@
 import type { Event } from "../perception/events.ts";
-import { storeDir } from "../shared/data_dir.ts";
 import type { Settings } from "../shared/settings.ts";
 import type { Pricer } from "./calls/count.ts";
-import { DuckDbEngine } from "./duckdb/engine.ts";
-import type { Engine, Reader } from "./engine.ts";
+import { type Engine, type Reader, StoreUnavailable } from "./engine.ts";
 import { mergeRows } from "./merge_rows.ts";
 import { migrate } from "./migrations.ts";
+import { openEngine } from "./open_engine.ts";
 import { PriceList } from "./prices/price_list.ts";
-import { defineViews } from "./published/views.ts";
+import { VIEWS } from "./published/views.ts";
 import { type Sql, sql } from "./sql.ts";
 import type { RowOf } from "./table.ts";
 import { journal, otlpLogs, otlpPoints, otlpSpans, transcripts } from "./tables.ts";
@@ -35,20 +34,35 @@ export interface Written {
 export class Store implements Reader {
   /** For the calls that are written from now on. */
   prices = new PriceList();
+  #ready?: Promise<void>;
 
   private constructor(readonly engine: Engine, readonly host: string) {}
 
-  /** @throws {UserError} if the store is in use, damaged, or of a newer format. */
+  /**
+   * A database that is down for now is made ready by the first write that reaches it.
+   *
+   * @throws {UserError} if the store is in use, damaged, out of reach, or of a newer format.
+   */
   static async open(settings: Settings): Promise<Store> {
-    const engine = await DuckDbEngine.open(storeDir(settings.dataDir));
+    const store = new Store(await openEngine(settings), Deno.hostname());
     try {
-      await migrate(engine);
-      await defineViews(engine);
+      await store.ready();
     } catch (error) {
-      await engine.close();
+      if (error instanceof StoreUnavailable && !await store.engine.server?.ping().then(() => true, () => false)) {
+        return store;
+      }
+      await store.close();
       throw error;
     }
-    return new Store(engine, Deno.hostname());
+    return store;
+  }
+
+  /** Resolves once the tables are there, in the latest format. */
+  ready(): Promise<void> {
+    return this.#ready ??= migrate(this.engine).then(() => this.engine.defineViews(VIEWS)).catch((error) => {
+      this.#ready = undefined;
+      throw error;
+    });
   }
 
   query<Result>(statement: Sql): Promise<Result[]> {
@@ -61,9 +75,10 @@ export class Store implements Reader {
   }
 
   /** The batches survive a crash once the promise resolves. */
-  write(...batches: Batch[]): Promise<Written> {
+  async write(...batches: Batch[]): Promise<Written> {
     const all = <Item>(pick: (batch: Batch) => Item[] | undefined): Item[] => batches.flatMap((one) => pick(one) ?? []);
     const { host } = this;
+    await this.ready();
     return this.engine.write(async (writer) => {
       const spans = all(({ telemetry }) => telemetry?.spans);
       await writer.add(otlpSpans, spans);

@@ -53,6 +53,12 @@ export class Table<F extends Fields = Fields> extends Sql {
     return fields.map((field) => Reflect.get(row, field)).join("\0");
   }
 
+  /** Its key and its time, to the millisecond: no two stored rows share both. */
+  identityOf(row: object): string {
+    const ts: number | bigint = Reflect.get(row, "ts");
+    return `${this.keyOf(row)}\0${typeof ts === "bigint" ? ts / 1_000_000n : Math.floor(ts)}`;
+  }
+
   /** Matches the stored rows that have the key of one of `rows`. */
   withKeysOf(rows: readonly object[]): Sql {
     const [first, ...others] = this.key;
@@ -64,6 +70,11 @@ export class Table<F extends Fields = Fields> extends Sql {
       )
     ));
   }
+}
+
+/** A row's `time` or `nanos` value, as it is compared with its column. */
+export function boundTime(time: number | bigint): Date | bigint {
+  return typeof time === "bigint" ? time : new Date(time);
 }
 
 export function column(field: string): Sql {

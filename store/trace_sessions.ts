@@ -48,9 +48,7 @@ export async function placeTraces(
     merge: (a: Row<F>, b: Row<F>) => Row<F>,
   ): Promise<void> => {
     const rows = await writer.query<Row<F>>(sql`SELECT * FROM ${table} WHERE ${left}`);
-    if (rows.length === 0) return;
-    await writer.remove(table, left);
-    await mergeRows(writer, table, rows.map(moved), merge);
+    await mergeRows(writer, table, rows.map(moved), merge, rows);
   };
   await move(messageBlocks, rehome, mergeBlocks);
   await move(sessions, rehome, mergeSessions);

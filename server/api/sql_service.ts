@@ -10,7 +10,11 @@ import {
 } from "../../store/published/query_result.ts";
 import type { UserSql } from "../recorder/user_sql.ts";
 
-const CODES: Partial<Record<QueryFault, Code>> = { no_table: Code.NotFound, deadline: Code.DeadlineExceeded };
+const CODES: Partial<Record<QueryFault, Code>> = {
+  no_table: Code.NotFound,
+  deadline: Code.DeadlineExceeded,
+  unavailable: Code.Unavailable,
+};
 const NANOS_PER_UNIT: Partial<Record<DataType, bigint>> = { TimestampMillisecond: 1_000_000n, TimestampNanosecond: 1n };
 /** What a `Date` can hold. SQL's `infinity` lies beyond. */
 const LAST_NANOS = 8_640_000_000_000_000_000_000n;

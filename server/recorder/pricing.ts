@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { log } from "../../shared/log.ts";
 import { Serial } from "../../shared/serial.ts";
+import { StoreUnavailable } from "../../store/engine.ts";
 import { parseOverrides } from "../../store/prices/overrides.ts";
 import { PriceList } from "../../store/prices/price_list.ts";
 import { forgetPrices, reprice } from "../../store/prices/reprice.ts";
@@ -49,7 +50,9 @@ export class Pricing {
     this.#seen = String(text);
     this.pending++;
     this.#settled = this.#apply(text).finally(() => this.pending--);
-    this.#settled.catch((error) => log("warn", "Cannot apply the prices", { error: messageOf(error) }));
+    this.#settled.catch((error) =>
+      log(error instanceof StoreUnavailable ? "debug" : "warn", "Cannot apply the prices", { error: messageOf(error) })
+    );
   }
 
   async stop(): Promise<void> {

@@ -7,13 +7,14 @@ import type { UserSql } from "./user_sql.ts";
 const QueryRequest = v.object({ sql: v.pipe(v.string(), v.regex(/\S/)) });
 
 /** GreptimeDB's code for each fault, and the HTTP status. */
-const ERRORS: Record<QueryFault, [code: number, status: 400 | 500]> = {
+const ERRORS: Record<QueryFault, [code: number, status: 400 | 500 | 502]> = {
   refused: [1004, 400],
   syntax: [2000, 400],
   planning: [3000, 400],
   no_table: [4001, 400],
   execution: [3001, 500],
   deadline: [3001, 500],
+  unavailable: [5000, 502],
 };
 
 /** `POST /api/query`, which answers in GreptimeDB's shape whichever the engine. */
@@ -26,7 +27,7 @@ export function queryRoutes(userSql: UserSql): Hono {
     if (!request.success) throw new UserError("sql is required");
 
     const started = performance.now();
-    function reply(body: object, status: 200 | 400 | 500): Response {
+    function reply(body: object, status: 200 | 400 | 500 | 502): Response {
       const json = JSON.stringify(
         { ...body, execution_time_ms: Math.round(performance.now() - started) },
         withExactIntegers,

@@ -1,7 +1,10 @@
+import { join } from "node:path";
 import type { Event } from "../../perception/events.ts";
+import { storeDir } from "../../shared/data_dir.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { log } from "../../shared/log.ts";
 import type { Settings } from "../../shared/settings.ts";
+import { StoreUnavailable } from "../../store/engine.ts";
 import { JOURNAL_MS, pruneJournal, readJournal } from "../../store/journal.ts";
 import { projectRecaps } from "../../store/reports/recaps.ts";
 import { sessionUsage } from "../../store/reports/session_usage.ts";
@@ -11,6 +14,7 @@ import { Tailer } from "../transcripts/tailer.ts";
 import { OnDemandWorker } from "../workers/on_demand.ts";
 import type { OtlpWorker } from "../workers/otlp.ts";
 import { Pricing } from "./pricing.ts";
+import { Spool } from "./spool.ts";
 import { UserSql } from "./user_sql.ts";
 import { WriteQueue } from "./write_queue.ts";
 
@@ -21,6 +25,10 @@ export interface RecorderStatus {
   /** Why the last write failed, until one succeeds. */
   error?: string;
   transcripts: TranscriptProgress;
+  /** Batches on disk that wait for the database. */
+  spooled: number;
+  /** Absent if the store is embedded. */
+  greptimedb?: "running" | "unreachable";
 }
 
 /** Owns the store and everything that writes to it. A command can open one when no server runs. */
@@ -29,6 +37,7 @@ export class Recorder {
   readonly tailer: Tailer;
   readonly userSql: UserSql;
   readonly #queue = new WriteQueue((batches) => this.#store(batches));
+  readonly #spool: Spool;
   #error?: string;
   #upkeep?: ReturnType<typeof setInterval>;
 
@@ -36,25 +45,31 @@ export class Recorder {
   private constructor(
     readonly store: Store,
     readonly pricing: Pricing,
+    settings: Settings,
     private readonly onLearned?: (events: Event[]) => void,
   ) {
     this.userSql = new UserSql(store);
-    this.tailer = new Tailer(store, (batch) => this.write(batch), (sessionIds) => this.#recap(sessionIds));
+    const enqueue = (batch: Batch): Promise<void> => this.#queue.add(batch);
+    this.#spool = new Spool(join(storeDir(settings.dataDir), "spool"), settings.spoolMb * 2 ** 20, enqueue);
+    // A transcript is its own spool: it is read on from where the store left off.
+    this.tailer = new Tailer(store, enqueue, (sessionIds) => this.#recap(sessionIds));
   }
 
   static async open(settings: Settings, onLearned?: (events: Event[]) => void): Promise<Recorder> {
     const store = await Store.open(settings);
-    return new Recorder(store, new Pricing(store, settings.dataDir), onLearned);
+    return new Recorder(store, new Pricing(store, settings.dataDir), settings, onLearned);
   }
 
-  /** What perception must fold to be where it was. */
+  /** What perception must fold to be where it was. While the database is down it starts afresh. */
   async recall(): Promise<Event[]> {
     const { store } = this;
-    return (await Promise.all([projectRecaps(store), readJournal(store, store.host, Date.now())])).flat();
+    const past = Promise.all([projectRecaps(store), readJournal(store, store.host, Date.now())]);
+    return (await past.catch((error) => error instanceof StoreUnavailable ? [] : Promise.reject(error))).flat();
   }
 
   /** Imports the history, and from then on follows the transcripts. */
   follow(): void {
+    this.#spool.replay();
     this.pricing.follow();
     this.tailer.follow();
     this.#tidy();
@@ -63,18 +78,28 @@ export class Recorder {
 
   /** Resolves once the batch would survive a crash. */
   write(batch: Batch): Promise<void> {
-    return this.#queue.add(batch);
+    return this.#spool.write(batch);
   }
 
   status(): RecorderStatus {
     const transcripts = this.tailer.progress();
     this.pricing.look();
-    return { pending: this.#queue.size + this.tailer.pending + this.pricing.pending, error: this.#error, transcripts };
+    const spooled = this.#spool.size;
+    const pending = this.#queue.size + spooled + this.tailer.pending + this.pricing.pending;
+    return { pending, error: this.#error, transcripts, spooled };
+  }
+
+  /** Also asks the database, if there is one, whether it is there. */
+  async health(): Promise<RecorderStatus> {
+    const { server } = this.store.engine;
+    if (!server) return this.status();
+    const error = await server.ping().then(() => undefined, messageOf);
+    return { ...this.status(), ...error ? { error, greptimedb: "unreachable" } : { greptimedb: "running" } };
   }
 
   async close(): Promise<void> {
     clearInterval(this.#upkeep);
-    await Promise.all([this.tailer.stop(), this.pricing.stop()]);
+    await Promise.all([this.tailer.stop(), this.pricing.stop(), this.#spool.stop()]);
     await this.#queue.drained();
     this.otlpWorker.stop();
     await this.store.close();

@@ -5,6 +5,7 @@ import { storeServices } from "../api/store_services.ts";
 import { jsonApp } from "../json_app.ts";
 import { anomalyRoutes } from "./anomaly_routes.ts";
 import { otlpRoutes } from "./otlp_routes.ts";
+import { promRoutes } from "./prom_routes.ts";
 import { queryRoutes } from "./query_routes.ts";
 import type { Recorder } from "./recorder.ts";
 
@@ -14,5 +15,6 @@ export function recorderRoutes(recorder: Recorder, settings: Settings): Hono {
     .route("/", otlpRoutes(recorder))
     .route("/", queryRoutes(recorder.userSql))
     .route("/", anomalyRoutes(recorder.store))
+    .route("/", promRoutes(recorder.store.engine.server))
     .route("/", connectRoutes((router) => storeServices(router, recorder, settings)));
 }

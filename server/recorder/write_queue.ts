@@ -1,3 +1,4 @@
+import { StoreUnavailable } from "../../store/engine.ts";
 import type { Batch } from "../../store/store.ts";
 
 interface Waiting extends PromiseWithResolvers<void> {
@@ -36,7 +37,7 @@ export class WriteQueue {
       for (const { resolve } of group) resolve();
     } catch (error) {
       // One bad batch must not take the others with it.
-      if (group.length === 1) group[0]!.reject(error);
+      if (group.length === 1 || error instanceof StoreUnavailable) { for (const { reject } of group) reject(error); }
       else for (const waiting of group) await this.#writeTogether([waiting]);
     }
   }

@@ -51,7 +51,7 @@ export class Tailer {
   }
 
   async follow(): Promise<void> {
-    this.#backlog.reset(await this.store.readPositions());
+    await this.#recallPositions();
     if (this.#state === "stopped") return;
     this.#state = "following";
     this.#finder.findRoots({ watch: true });
@@ -88,14 +88,20 @@ export class Tailer {
         log("debug", "Transcripts wait to be stored", { error: messageOf(error) });
         await sleep(RETRY_MS);
         // The positions in memory have run ahead of what is stored.
-        await this.store.readPositions().then(
-          (positions) => this.#backlog.reset(positions),
-          () => this.#backlog.reset([]),
-        );
+        await this.#recallPositions();
         this.#finder.searchAll();
       }
     }
     this.#draining = undefined;
+  }
+
+  /** Waits for as long as the store cannot say. */
+  async #recallPositions(): Promise<void> {
+    while (this.#state !== "stopped") {
+      const positions = await this.store.readPositions().catch(() => undefined);
+      if (positions) return this.#backlog.reset(positions);
+      await sleep(RETRY_MS);
+    }
   }
 
   /** The worker parses each batch while the store writes the one before. */

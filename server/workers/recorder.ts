@@ -25,7 +25,7 @@ const api = {
   write: (batch: Batch): Promise<void> => recorder.write(batch),
   noticeTranscript: (path: string): void => recorder.tailer.noticeNamed(path),
   answer: (sent: Sent): Promise<Reply> => answer(routes, sent),
-  status: (): RecorderStatus => recorder.status(),
+  status: (): Promise<RecorderStatus> => recorder.health(),
   close: (): Promise<void> => recorder.close(),
 };
 export type RecorderWorker = typeof api;

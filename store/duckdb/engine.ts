@@ -61,8 +61,10 @@ export class DuckDbEngine implements Engine {
     });
   }
 
-  async defineView(name: string, definition: Sql): Promise<void> {
-    await this.query(sql`CREATE OR REPLACE VIEW memory.main.${identifier(name)} AS ${definition}`);
+  async defineViews(views: Record<string, Sql>): Promise<void> {
+    for (const [name, definition] of Object.entries(views)) {
+      await this.query(sql`CREATE OR REPLACE VIEW memory.main.${identifier(name)} AS ${definition}`);
+    }
   }
 
   userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result> {

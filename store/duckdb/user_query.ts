@@ -1,8 +1,9 @@
 import { type DuckDBConnection, type DuckDBInstance, ResultReturnType } from "@duckdb/node-api";
 import { messageOf } from "../../shared/errors.ts";
+import { metricViews } from "../published/metrics.ts";
 import { QueryError, type QueryResult, type SizeLimits } from "../published/query_result.ts";
-import type { CheckedStatement, QuerySession } from "../published/session.ts";
-import { identifier, Sql, sql, type SqlValue } from "../sql.ts";
+import type { CheckedStatement, MetricTables, QuerySession } from "../published/session.ts";
+import { identifier, raw, type Sql, sql, type SqlValue } from "../sql.ts";
 import { query } from "./query.ts";
 import { checkStatement } from "./user_query_guard.ts";
 import { duckDbJson } from "./user_query_json.ts";
@@ -59,6 +60,7 @@ export class UserQueries {
 
 class DuckDbSession implements QuerySession {
   readonly json = duckDbJson;
+  readonly metrics: MetricTables = metricViews(this, duckDbJson);
 
   constructor(private readonly connection: DuckDBConnection, private readonly signal: AbortSignal) {}
 
@@ -92,12 +94,8 @@ class DuckDbSession implements QuerySession {
 }
 
 /** A view takes no parameters. */
-function inlined({ pieces }: Sql): Sql {
-  return new Sql(pieces.map((piece) => {
-    if (typeof piece === "string") return piece;
-    if ("value" in piece) return literal(piece.value);
-    return inlined(piece instanceof Sql ? piece : piece("duckdb"));
-  }));
+function inlined(view: Sql): Sql {
+  return raw(view.text("duckdb", literal));
 }
 
 function literal(value: SqlValue): string {

@@ -1,4 +1,4 @@
-import type { AttributeType, JsonDialect } from "../published/session.ts";
+import type { AttributeType, DistributionDialect, JsonDialect } from "../published/session.ts";
 import { join, raw, type Sql, sql } from "../sql.ts";
 
 const TYPES: Record<AttributeType, string> = {
@@ -17,7 +17,7 @@ function listOf(items: Sql[]): Sql {
   return sql`[${join(items)}]`;
 }
 
-export const duckDbJson: JsonDialect = {
+export const duckDbJson: JsonDialect & DistributionDialect = {
   asJson: (text) => sql`CAST(${text} AS JSON)`,
 
   attribute: (object, key, type) =>

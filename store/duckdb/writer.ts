@@ -1,8 +1,8 @@
 import { type DuckDBAppender, type DuckDBConnection, DuckDBTimestampNanosecondsValue } from "@duckdb/node-api";
-import { isIn } from "../dialect.ts";
+import { absentRows } from "../absent_rows.ts";
 import type { Writer } from "../engine.ts";
-import { join, type Sql, sql } from "../sql.ts";
-import { column, type ColumnType, type Fields, type Row, type Table } from "../table.ts";
+import { type Sql, sql } from "../sql.ts";
+import type { ColumnType, Fields, Row, Table } from "../table.ts";
 import { query, timestamp } from "./query.ts";
 
 const APPEND: Record<ColumnType, (appender: DuckDBAppender, value: never) => void> = {
@@ -24,19 +24,7 @@ export class DuckDbWriter implements Writer {
   }
 
   async add<F extends Fields>(table: Table<F>, rows: readonly Row<F>[]): Promise<void> {
-    if (rows.length === 0) return;
-    const times = rows.map((row) => Reflect.get(row, "ts") as number | bigint);
-    const from = times.reduce((a, b) => a < b ? a : b);
-    const to = times.reduce((a, b) => a > b ? a : b);
-    const [first] = table.key;
-    const stored = await this.query<object>(sql`
-      SELECT ts, ${join(table.key.map(column))} FROM ${table}
-      WHERE ts BETWEEN ${bindable(from)} AND ${bindable(to)}
-        AND ${isIn(column(first), rows.map((row) => Reflect.get(row, first) as string))}`);
-
-    const identity = (row: object): string => `${table.keyOf(row)}\0${wholeMs(Reflect.get(row, "ts"))}`;
-    const seen = new Set(stored.map(identity));
-    await this.append(table, rows.filter((row) => seen.size < seen.add(identity(row)).size));
+    await this.append(table, await absentRows(this, table, rows));
   }
 
   async append<F extends Fields>(table: Table<F>, rows: readonly Row<F>[]): Promise<void> {
@@ -58,15 +46,12 @@ export class DuckDbWriter implements Writer {
     }
   }
 
+  async replace<F extends Fields>(table: Table<F>, old: readonly Row<F>[], rows: readonly Row<F>[]): Promise<void> {
+    if (old.length > 0) await this.remove(table, table.withKeysOf(old));
+    await this.append(table, rows);
+  }
+
   async remove(table: Table, where: Sql): Promise<void> {
     await this.query(sql`DELETE FROM ${table} WHERE ${where}`);
   }
-}
-
-function bindable(time: number | bigint): Date | bigint {
-  return typeof time === "bigint" ? time : new Date(time);
-}
-
-function wholeMs(time: number | bigint): number {
-  return typeof time === "bigint" ? Number(time / 1_000_000n) : Math.floor(time);
 }

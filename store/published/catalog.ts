@@ -17,7 +17,6 @@ import {
 } from "../tables.ts";
 import { anomalyEmits } from "./anomaly_emits.ts";
 import { logs } from "./logs.ts";
-import { metricTableNames, metricView } from "./metrics.ts";
 import { modelPricing } from "./model_pricing.ts";
 import { ROLLUPS } from "./rollups.ts";
 import type { CheckedStatement, QuerySession } from "./session.ts";
@@ -54,7 +53,7 @@ const MAX_METRICS_IN_CATALOG = 200;
 
 /** @param like a pattern for SQL's LIKE. */
 export async function tableNames(session: QuerySession, like = "%"): Promise<string[]> {
-  const names = new Set([...ALWAYS_THERE, ...ON_DEMAND.keys(), ...await metricTableNames(session)]);
+  const names = new Set([...ALWAYS_THERE, ...ON_DEMAND.keys(), ...await session.metrics.names()]);
   const rows = join([...names].map((name) => sql`(${name})`));
   const found = await session.query<{ name: string }>(
     sql`SELECT "name" FROM (VALUES ${rows}) AS t ("name") WHERE "name" LIKE ${like} ORDER BY 1`,
@@ -69,12 +68,12 @@ export async function viewsFor(
 ): Promise<Map<string, Sql>> {
   const names = [...statement.tables];
   if (statement.readsCatalog) {
-    names.push(...ON_DEMAND.keys(), ...(await metricTableNames(session)).slice(0, MAX_METRICS_IN_CATALOG));
+    names.push(...ON_DEMAND.keys(), ...(await session.metrics.names()).slice(0, MAX_METRICS_IN_CATALOG));
   }
   const views = new Map<string, Sql>();
   for (const name of new Set(names)) {
     if (ALWAYS_THERE.includes(name)) continue;
-    const view = await (ON_DEMAND.get(name)?.(session, statement, prices) ?? metricView(session, name));
+    const view = await (ON_DEMAND.get(name)?.(session, statement, prices) ?? session.metrics.view(name));
     if (view) views.set(name, view);
   }
   return views;

@@ -3,14 +3,14 @@ import { otlpPoints } from "../tables.ts";
 import { attributeTypes } from "./attribute_types.ts";
 import { EXPECTED_METRICS } from "./expected_metrics.ts";
 import { type Metric, metricTableName, tagName } from "./metric_names.ts";
-import type { JsonDialect, QuerySession } from "./session.ts";
+import type { DistributionDialect, MetricTables, QuerySession } from "./session.ts";
 
 /** One of the tables that a metric's points are shown as. */
 interface Part {
   suffix: string;
   value: string;
   /** The tag that tells apart the rows of one point, and how to make those rows. */
-  spread?: { tag: string; rows: keyof Pick<JsonDialect, "buckets" | "quantiles"> };
+  spread?: { tag: string; rows: keyof DistributionDialect };
 }
 
 const SUM: Part = { suffix: "_sum", value: "value" };
@@ -29,12 +29,20 @@ const RESOURCE_COPIES = new Map([["service.name", "job"], ["service.instance.id"
 /** How many metrics are listed. Any other can still be read by name. */
 const MAX_METRICS = 2000;
 
-export async function metricTableNames(session: QuerySession): Promise<string[]> {
-  return [...new Set((await tablesWhere(session, raw("TRUE"))).map(({ name }) => name))];
+/** Metrics as views of their stored points. */
+export function metricViews(session: QuerySession, distributions: DistributionDialect): MetricTables {
+  return {
+    names: async () => [...new Set((await tablesWhere(session, raw("TRUE"))).map(({ name }) => name))],
+    view: (name) => metricView(session, distributions, name),
+  };
 }
 
 /** The table of that name, if some metric makes one. Several may, such as `a.b` and `a_b`. */
-export async function metricView(session: QuerySession, tableName: string): Promise<Sql | undefined> {
+async function metricView(
+  session: QuerySession,
+  distributions: DistributionDialect,
+  tableName: string,
+): Promise<Sql | undefined> {
   const name = tableName.toLowerCase();
   const candidates = await tablesWhere(session, sql`starts_with(${stem(sql`${name}`)}, ${stem(raw("metric_name"))})`);
   const tables = candidates.filter((table) => table.name.toLowerCase() === name);
@@ -54,7 +62,7 @@ export async function metricView(session: QuerySession, tableName: string): Prom
     );
     return sql`
       SELECT ${join([sql`ts AS greptime_timestamp, ${identifier(value)} AS greptime_value`, ...columns])}
-      FROM (${spread ? session.json[spread.rows](own) : own}) points WHERE ${identifier(value)} IS NOT NULL`;
+      FROM (${spread ? distributions[spread.rows](own) : own}) points WHERE ${identifier(value)} IS NOT NULL`;
   }
   if (tables.length === 0) return rowsOf(SUM, raw("FALSE"));
   return join(tables.map(({ metric, part }) => rowsOf(part, isOf(metric))), " UNION ALL ");

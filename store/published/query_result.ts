@@ -28,7 +28,7 @@ export interface SizeLimits {
   maxChars: number;
 }
 
-export type QueryFault = "syntax" | "refused" | "planning" | "no_table" | "execution" | "deadline";
+export type QueryFault = "syntax" | "refused" | "planning" | "no_table" | "execution" | "deadline" | "unavailable";
 
 export class QueryError extends Error {
   constructor(readonly fault: QueryFault, message: string) {

@@ -1,4 +1,3 @@
-import type { Engine } from "../engine.ts";
 import { type Sql, sql } from "../sql.ts";
 import { countedCalls, sessions } from "../tables.ts";
 import { hookEvents } from "./hook_events.ts";
@@ -17,7 +16,3 @@ export const VIEWS: Record<string, Sql> = {
   tma1_messages: messages,
   tma1_hook_events: hookEvents,
 };
-
-export async function defineViews(engine: Engine): Promise<void> {
-  for (const [name, definition] of Object.entries(VIEWS)) await engine.defineView(name, definition);
-}

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tma1/v1/status.proto.
  */
 export const file_tma1_v1_status: GenFile = /*@__PURE__*/
-  fileDesc("ChR0bWExL3YxL3N0YXR1cy5wcm90bxIHdG1hMS52MSISChBHZXRTdGF0dXNSZXF1ZXN0Iq4BCgZTdGF0dXMSDgoGc3RhdHVzGAEgASgJEhIKBWVycm9yGAIgASgJSACIAQESDwoHdmVyc2lvbhgDIAEoCRIRCglkYXNoYm9hcmQYBCABKAkSDwoHc3RvcmFnZRgFIAEoCRIPCgdwZW5kaW5nGAYgASgNEjAKC3RyYW5zY3JpcHRzGAcgASgLMhsudG1hMS52MS5UcmFuc2NyaXB0UHJvZ3Jlc3NCCAoGX2Vycm9yIr8BChJUcmFuc2NyaXB0UHJvZ3Jlc3MSDQoFZmlsZXMYASABKA0SFQoNZmlsZXNfcGVuZGluZxgCIAEoDRISCgpieXRlc19yZWFkGAMgASgBEhUKDWJ5dGVzX3BlbmRpbmcYBCABKAESFAoMYnJva2VuX2xpbmVzGAUgASgNEhUKDXVua25vd25fbGluZXMYBiABKA0SKwoKdW5yZWFkYWJsZRgHIAMoCzIXLnRtYTEudjEuVW5yZWFkYWJsZUZpbGUiLQoOVW5yZWFkYWJsZUZpbGUSDAoEcGF0aBgBIAEoCRINCgVlcnJvchgCIAEoCTJICg1TdGF0dXNTZXJ2aWNlEjcKCUdldFN0YXR1cxIZLnRtYTEudjEuR2V0U3RhdHVzUmVxdWVzdBoPLnRtYTEudjEuU3RhdHVzYgZwcm90bzM");
+  fileDesc("ChR0bWExL3YxL3N0YXR1cy5wcm90bxIHdG1hMS52MSISChBHZXRTdGF0dXNSZXF1ZXN0IucBCgZTdGF0dXMSDgoGc3RhdHVzGAEgASgJEhIKBWVycm9yGAIgASgJSACIAQESDwoHdmVyc2lvbhgDIAEoCRIRCglkYXNoYm9hcmQYBCABKAkSDwoHc3RvcmFnZRgFIAEoCRIPCgdwZW5kaW5nGAYgASgNEjAKC3RyYW5zY3JpcHRzGAcgASgLMhsudG1hMS52MS5UcmFuc2NyaXB0UHJvZ3Jlc3MSFwoKZ3JlcHRpbWVkYhgIIAEoCUgBiAEBEg8KB3Nwb29sZWQYCSABKA1CCAoGX2Vycm9yQg0KC19ncmVwdGltZWRiIr8BChJUcmFuc2NyaXB0UHJvZ3Jlc3MSDQoFZmlsZXMYASABKA0SFQoNZmlsZXNfcGVuZGluZxgCIAEoDRISCgpieXRlc19yZWFkGAMgASgBEhUKDWJ5dGVzX3BlbmRpbmcYBCABKAESFAoMYnJva2VuX2xpbmVzGAUgASgNEhUKDXVua25vd25fbGluZXMYBiABKA0SKwoKdW5yZWFkYWJsZRgHIAMoCzIXLnRtYTEudjEuVW5yZWFkYWJsZUZpbGUiLQoOVW5yZWFkYWJsZUZpbGUSDAoEcGF0aBgBIAEoCRINCgVlcnJvchgCIAEoCTJICg1TdGF0dXNTZXJ2aWNlEjcKCUdldFN0YXR1cxIZLnRtYTEudjEuR2V0U3RhdHVzUmVxdWVzdBoPLnRtYTEudjEuU3RhdHVzYgZwcm90bzM");
 
 /**
  * @generated from message tma1.v1.GetStatusRequest
@@ -69,6 +69,20 @@ export type Status = Message<"tma1.v1.Status"> & {
    * @generated from field: tma1.v1.TranscriptProgress transcripts = 7;
    */
   transcripts?: TranscriptProgress | undefined;
+
+  /**
+   * `starting`, `running` or `unreachable`. Absent if the store is embedded.
+   *
+   * @generated from field: optional string greptimedb = 8;
+   */
+  greptimedb?: string | undefined;
+
+  /**
+   * Batches on disk that wait for the database. They are a part of `pending`.
+   *
+   * @generated from field: uint32 spooled = 9;
+   */
+  spooled: number;
 };
 
 /**
