@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { logsExport, nanos, spanOf, spansExport } from "./support/otlp_exports.ts";
-import { rawRequest } from "./support/raw_http.ts";
+import { sendHead } from "./support/raw_http.ts";
 import { Tma1 } from "./support/server.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
@@ -50,10 +50,7 @@ Deno.test("bad OTLP gets the status of the spec and a message, and loses nothing
   await refused(415, /Content-Encoding must be/, bytesOf({}), { "content-encoding": "br" });
   await refused(413, /32 MiB/, gzipSync(new Uint8Array(200 << 20)), { "content-encoding": "gzip" });
 
-  const announced = await rawRequest(
-    tma1.port,
-    "POST /v1/logs HTTP/1.1\r\nHost: localhost\r\nContent-Length: 999999999\r\nConnection: close\r\n\r\n",
-  );
+  const announced = await sendHead(tma1.port, "POST /v1/logs", { "content-length": "999999999" });
   assert.equal(announced.status, 413);
   const wrongMethod = await fetch(`${tma1.url}/v1/logs`);
   assert.deepEqual([wrongMethod.status, wrongMethod.headers.get("allow")], [405, "POST"]);

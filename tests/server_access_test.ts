@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { rawRequest } from "./support/raw_http.ts";
+import { sendHead } from "./support/raw_http.ts";
 import { Tma1 } from "./support/server.ts";
 
 const ROUTES = [
@@ -12,11 +12,6 @@ const ROUTES = [
   "POST /v1/traces",
   "POST /tma1.v1.StatusService/GetStatus",
 ];
-
-function ask(tma1, route, headers) {
-  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`).join("");
-  return rawRequest(tma1.port, `${route} HTTP/1.1\r\n${lines}Content-Length: 0\r\nConnection: close\r\n\r\n`);
-}
 
 Deno.test("every route refuses a foreign Host or Origin", async () => {
   await using tma1 = await Tma1.start();
@@ -31,17 +26,18 @@ Deno.test("every route refuses a foreign Host or Origin", async () => {
   ];
   for (const route of ROUTES) {
     for (const headers of foreign) {
-      assert.equal((await ask(tma1, route, headers)).status, 403, `${route} ${JSON.stringify(headers)}`);
+      assert.equal((await sendHead(tma1.port, route, headers)).status, 403, `${route} ${JSON.stringify(headers)}`);
     }
   }
   for (const headers of [{ Host }, { Host, Origin: `http://${Host}` }, { Host: `[::1]:${tma1.port}` }]) {
-    assert.equal((await ask(tma1, "GET /health", headers)).status, 200);
+    assert.equal((await sendHead(tma1.port, "GET /health", headers)).status, 200);
   }
 });
 
 Deno.test("under another name the server wants its token, as a bearer token or a password", async () => {
   await using tma1 = await Tma1.start({ TMA1_TOKEN: "open:sesame" });
-  const statusWith = async (headers) => (await ask(tma1, "GET /health", { Host: "desk.example", ...headers })).status;
+  const statusWith = async (headers) =>
+    (await sendHead(tma1.port, "GET /health", { Host: "desk.example", ...headers })).status;
   assert.equal(await statusWith({}), 401);
   assert.equal(await statusWith({ Authorization: "Bearer open" }), 401);
   assert.equal(await statusWith({ Authorization: "Bearer open:sesame" }), 200);

@@ -1,7 +1,14 @@
-/** Sends `text` to a loopback port as it is, for what `fetch` will not send, and returns the status and the body. */
-export async function rawRequest(port: number, text: string) {
-  const connection = await Deno.connect({ hostname: "127.0.0.1", port });
-  await connection.write(new TextEncoder().encode(text));
-  const reply = await new Response(connection.readable).text();
-  return { status: Number(reply.split(" ")[1]), body: reply.slice(reply.indexOf("\r\n\r\n") + 4) };
+import { once } from "node:events";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
+
+/** Sends a request's head alone to a loopback port, with headers that `fetch` will not send. */
+export async function sendHead(port: number, route: string, headers: Record<string, string>) {
+  const [method, path] = route.split(" ");
+  const sent = request({ host: "127.0.0.1", port, method, path, headers: { "content-length": "0", ...headers } });
+  sent.flushHeaders();
+  const [reply] = await once(sent, "response");
+  const body = await text(reply);
+  sent.destroy();
+  return { status: reply.statusCode, body };
 }
