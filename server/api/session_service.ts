@@ -1,0 +1,34 @@
+import { Code, ConnectError, type ServiceImpl } from "@connectrpc/connect";
+import type { SessionService } from "../../proto/gen/tma1/v1/session_pb.ts";
+import { UserError } from "../../shared/errors.ts";
+import type { Reader } from "../../store/engine.ts";
+import { conversation } from "../../store/reports/sessions/conversation.ts";
+import { resolveSession, type SessionHead, sessionHead } from "../../store/reports/sessions/heads.ts";
+import { listSessions, SESSION_ORDERS } from "../../store/reports/sessions/list.ts";
+import { sessionSummary } from "../../store/reports/sessions/summary.ts";
+
+export function sessionService(reader: Reader): ServiceImpl<typeof SessionService> {
+  async function known(sessionId: string): Promise<SessionHead> {
+    const head = await sessionHead(reader, sessionId);
+    if (!head) throw new ConnectError(`There is no session "${sessionId}".`, Code.NotFound);
+    return head;
+  }
+
+  return {
+    listSessions: (request) => {
+      const order = SESSION_ORDERS.find((name) => name === (request.order || "recent"));
+      if (!order) throw new UserError(`The order must be one of ${SESSION_ORDERS.join(", ")}.`);
+      const limit = Math.min(request.limit || 50, 1000);
+      return listSessions(reader, { ...request.filter, place: request.place }, { ...request, order, limit });
+    },
+    resolveSession: async ({ id }) => ({ candidates: await resolveSession(reader, id.trim()) }),
+    getSessionSummary: async ({ sessionId, actionLimit }) =>
+      sessionSummary(reader, await known(sessionId), Math.min(actionLimit, 1000)),
+    getConversation: async (request) => {
+      const limit = Math.min(request.limit || 200, 10_000);
+      const page = { ...request, limit, contentChars: request.contentChars || undefined };
+      const [head, found] = await Promise.all([known(request.sessionId), conversation(reader, request.sessionId, page)]);
+      return { head, ...found };
+    },
+  };
+}

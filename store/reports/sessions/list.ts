@@ -1,0 +1,58 @@
+import { epochMs } from "../../dialect.ts";
+import type { Reader } from "../../engine.ts";
+import { allOf, type Sql, sql } from "../../sql.ts";
+import { countedCalls, sessions, toolCalls } from "../../tables.ts";
+import { inScope, type Scope, selectHeads, type SessionHead } from "./heads.ts";
+import { type SessionTotals, sessionTotals } from "./totals.ts";
+
+function byTotal(total: Sql, table: Sql): { join: Sql; by: Sql } {
+  return {
+    join: sql`LEFT JOIN (SELECT session_id, ${total} AS total FROM ${table} GROUP BY session_id) t
+      ON t.session_id = s.session_id`,
+    by: sql`coalesce(t.total, 0)`,
+  };
+}
+
+const ORDERS = {
+  recent: { by: sql`s.ended_at` },
+  started: { by: sql`s.ts` },
+  duration: { by: sql`${epochMs(sql`s.ended_at`)} - ${epochMs(sql`s.ts`)}` },
+  cost: byTotal(sql`sum(cost_usd)`, countedCalls),
+  tool_calls: byTotal(sql`count(*)`, toolCalls),
+};
+
+export type SessionOrder = keyof typeof ORDERS;
+export const SESSION_ORDERS = Object.keys(ORDERS) as SessionOrder[];
+
+export interface SessionPage {
+  order: SessionOrder;
+  offset: number;
+  limit: number;
+  exceptSessionId?: string;
+  /** Leaves out the sessions in which nothing was asked or done. */
+  skipEmpty?: boolean;
+}
+
+export interface SessionList {
+  sessions: { head: SessionHead; totals: SessionTotals }[];
+  /** On all pages together. */
+  total: number;
+}
+
+export async function listSessions(reader: Reader, scope: Scope, page: SessionPage): Promise<SessionList> {
+  const { order, offset, limit, exceptSessionId, skipEmpty } = page;
+  const { join = sql``, by }: { join?: Sql; by: Sql } = ORDERS[order];
+  const where = allOf(
+    inScope(scope),
+    exceptSessionId && sql`s.session_id <> ${exceptSessionId}`,
+    skipEmpty && sql`s.session_id IN (
+      SELECT session_id FROM ${sessions} WHERE title IS NOT NULL UNION SELECT session_id FROM ${toolCalls})`,
+  );
+  const [heads, [counted]] = await Promise.all([
+    reader.query<SessionHead>(sql`
+      ${selectHeads} ${join} WHERE ${where} ORDER BY ${by} DESC, s.session_id LIMIT ${limit} OFFSET ${offset}`),
+    reader.query<{ total: number }>(sql`SELECT count(*) AS total FROM ${sessions} s WHERE ${where}`),
+  ]);
+  const totalsOf = await sessionTotals(reader, heads.map(({ sessionId }) => sessionId));
+  return { sessions: heads.map((head) => ({ head, totals: totalsOf(head.sessionId) })), total: counted!.total };
+}
