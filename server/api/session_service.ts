@@ -27,7 +27,10 @@ export function sessionService(reader: Reader): ServiceImpl<typeof SessionServic
     getConversation: async (request) => {
       const limit = Math.min(request.limit || 200, 10_000);
       const page = { ...request, limit, contentChars: request.contentChars || undefined };
-      const [head, found] = await Promise.all([known(request.sessionId), conversation(reader, request.sessionId, page)]);
+      const [head, found] = await Promise.all([
+        known(request.sessionId),
+        conversation(reader, request.sessionId, page),
+      ]);
       return { head, ...found };
     },
   };

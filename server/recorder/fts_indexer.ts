@@ -1,0 +1,149 @@
+import type { Remote } from "comlink";
+import type { Event } from "../../perception/events.ts";
+import { messageOf } from "../../shared/errors.ts";
+import { log } from "../../shared/log.ts";
+import { Serial } from "../../shared/serial.ts";
+import type { Reader } from "../../store/engine.ts";
+import { indexPath } from "../../store/search/fts/file.ts";
+import { findLeads } from "../../store/search/fts/find.ts";
+import type { IndexWriter } from "../../store/search/fts/writer.ts";
+import { fingerprints, loadMessages, type Message, scanKeys } from "../../store/search/messages.ts";
+import type { Query } from "../../store/search/query.ts";
+import type { Leads, Period } from "../../store/search/search_index.ts";
+import { OnDemandWorker } from "../workers/on_demand.ts";
+import type { Indexer } from "./indexer.ts";
+
+/** How many writes the index may be behind before the next waits for it. */
+const MAX_BEHIND = 3;
+const SYNC_EVERY_MS = 500;
+const RETRY_MS = 10_000;
+const AT_ONCE = { sessions: 100, messages: 4000 };
+/** Once it has lost this many messages, and more than it holds, the index is made anew to be rid of their words. */
+const MIN_REMOVED = 10_000;
+
+/**
+ * Keeps the embedded engine's index. New messages are handed to it once they are stored. Whatever that misses, such
+ * as a crash between the two, is found by comparing each session's fingerprint on both sides.
+ */
+export class FtsIndexer implements Indexer {
+  readonly #path: string;
+  readonly #worker = new OnDemandWorker<IndexWriter>("search");
+  readonly #steps = new Serial();
+  #behind = 0;
+  #syncWanted = false;
+  #syncing?: Promise<void>;
+  #timer?: ReturnType<typeof setTimeout>;
+  #syncedAt = -Infinity;
+  #failures = 0;
+  #clearings = 0;
+  #damaged = false;
+  /** Until the index is known to hold everything, search scans the store. */
+  #whole = false;
+  #closed = false;
+
+  constructor(private readonly store: Reader, folder: string) {
+    this.#path = indexPath(folder);
+  }
+
+  get pending(): number {
+    return this.#behind + (this.#syncWanted || this.#syncing ? 1 : 0);
+  }
+
+  find(query: Query, period: Period): Promise<Leads | undefined> {
+    try {
+      return Promise.resolve(this.#whole ? findLeads(this.#path, query, period) : undefined);
+    } catch (error) {
+      this.#fail(error);
+      return Promise.resolve(undefined);
+    }
+  }
+
+  async add(events: readonly Event[]): Promise<void> {
+    const messages: Message[] = [];
+    for (const event of events) {
+      // Only the store knows which telling of a message it keeps, and whether it has the original of a copy.
+      if (event.kind === "trace" || (event.kind === "message" && (event.retold || event.inherited))) this.sync();
+      else if (event.kind === "message" && event.author !== "tma1") {
+        const { sessionId, messageId, ts, messageType, author, content } = event;
+        messages.push({ sessionId, messageId, ts, messageType, author, content });
+      }
+    }
+    if (messages.length === 0 || this.#damaged) return;
+    this.#behind++;
+    const added = this.#use((writer) => writer.add(this.#path, messages))
+      // A new session may be the parent of a fork, whose copies are then no longer to be found.
+      .then((isNew) => isNew ? this.sync() : undefined, (error) => this.#fail(error))
+      .finally(() => this.#behind--);
+    if (this.#behind > MAX_BEHIND) await added;
+  }
+
+  sync(): void {
+    this.#syncWanted = true;
+    if (this.#timer !== undefined || this.#syncing || this.#closed) return;
+    const due = this.#syncedAt + (this.#failures > 1 ? RETRY_MS : SYNC_EVERY_MS);
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      this.#syncWanted = false;
+      this.#syncing = this.#compare().catch((error) => this.#fail(error)).finally(() => {
+        this.#syncing = undefined;
+        this.#syncedAt = performance.now();
+        if (this.#syncWanted) this.sync();
+      });
+    }, Math.max(0, due - performance.now()));
+  }
+
+  async erase(): Promise<void> {
+    await this.#use((writer) => this.#clear(writer));
+    this.sync();
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearTimeout(this.#timer);
+    await this.#syncing;
+    await this.#steps.run(() => Promise.resolve(this.#worker.stop()));
+  }
+
+  /** Each step that reads the store also applies what it read, so that no change comes between the two. */
+  async #compare(): Promise<void> {
+    const path = this.#path;
+    let clearings = 0;
+    const differing = await this.#use(async (writer) => {
+      const { messages, removed } = this.#damaged ? { messages: 0, removed: Infinity } : await writer.counts(path);
+      if (removed > Math.max(messages, MIN_REMOVED)) await this.#clear(writer);
+      clearings = this.#clearings;
+      return writer.differing(path, await fingerprints(this.store));
+    });
+    while (differing.length > 0 && !this.#closed) {
+      const sessionIds = differing.splice(0, AT_ONCE.sessions);
+      const missing = await this.#use(async (writer) =>
+        writer.keepOnly(path, sessionIds, await scanKeys(this.store, sessionIds))
+      );
+      while (missing.length > 0 && !this.#closed) {
+        const keys = missing.splice(-AT_ONCE.messages).reverse();
+        await this.#use(async (writer) => writer.add(path, await loadMessages(this.store, keys)));
+      }
+    }
+    if (this.#damaged || this.#clearings !== clearings) return;
+    this.#whole = true;
+    this.#failures = 0;
+  }
+
+  async #clear(writer: Remote<IndexWriter>): Promise<void> {
+    this.#whole = false;
+    this.#clearings++;
+    await writer.clear(this.#path);
+    this.#damaged = false;
+  }
+
+  #use<Result>(step: (writer: Remote<IndexWriter>) => Promise<Result>): Promise<Result> {
+    return this.#steps.run(() => this.#worker.use(step));
+  }
+
+  #fail(error: unknown): void {
+    if (this.#failures++ === 0) log("warn", "The search index is being made anew", { error: messageOf(error) });
+    this.#damaged = true;
+    this.#whole = false;
+    this.sync();
+  }
+}

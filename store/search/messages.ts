@@ -1,0 +1,69 @@
+/** What search and its index read from the store. */
+import { epochMs, isIn } from "../dialect.ts";
+import type { Reader } from "../engine.ts";
+import { originalBlocks } from "../published/messages.ts";
+import { rowsMatching } from "../reports/filter.ts";
+import { allOf, join, sql } from "../sql.ts";
+import { messageBlocks } from "../tables.ts";
+import type { MessageKey, Period } from "./search_index.ts";
+
+/** Keeps the sum of a session's times a safe integer. */
+export const CHECKSUM_MODULUS = 1_000_003;
+/** What a stored text may spell otherwise: white space, what JSON escapes, and letters with several forms. */
+const UNRELIABLE = /[\s\p{Cc}"\\σ]|[^\p{ASCII}\p{sc=Han}]/u;
+
+export interface Message extends MessageKey {
+  messageType: string;
+  author: string;
+  content: string;
+  toolName?: string;
+  agentId?: string;
+}
+
+/** Differs whenever a session gains or loses a message. */
+export interface Fingerprint {
+  sessionId: string;
+  messages: number;
+  checksum: number;
+}
+
+/** tma1's own words are left out, or each search would find the one before. */
+export const searchable = sql`(SELECT * FROM ${originalBlocks} blocks WHERE author <> 'tma1')`;
+
+export function identityOf({ sessionId, messageId, ts }: MessageKey): string {
+  return `${sessionId}\0${messageId}\0${Math.round(ts)}`;
+}
+
+export function fingerprints(reader: Reader): Promise<Fingerprint[]> {
+  return reader.query(sql`
+    SELECT session_id, count(*) AS messages, sum(${epochMs(sql`ts`)} % ${CHECKSUM_MODULUS}) AS checksum
+    FROM ${searchable} m GROUP BY session_id`);
+}
+
+/** The messages of these sessions that may hold all of `terms`, newest first. */
+export function scanKeys(
+  reader: Reader,
+  sessionIds: readonly string[],
+  terms: readonly string[] = [],
+  period: Period = {},
+): Promise<(MessageKey & Pick<Message, "messageType" | "author">)[]> {
+  const pieces = terms.flatMap((term) => term.split(UNRELIABLE)).filter((piece) => piece !== "");
+  const where = allOf(
+    isIn(sql`session_id`, sessionIds),
+    rowsMatching(period, "m"),
+    ...pieces.sort((a, b) => b.length - a.length).slice(0, 4).map((piece) => sql`strpos(lower(content), ${piece}) > 0`),
+  );
+  return reader.query(sql`
+    SELECT session_id, message_id, ts, message_type, author FROM ${searchable} m WHERE ${where} ORDER BY ts DESC`);
+}
+
+/** In the order of `keys`, without any that are no longer stored. */
+export async function loadMessages(reader: Reader, keys: readonly MessageKey[]): Promise<Message[]> {
+  if (keys.length === 0) return [];
+  const rows = await reader.query<Message>(sql`
+    SELECT session_id, message_id, ts, message_type, author, content, tool_name, agent_id FROM ${messageBlocks}
+    WHERE ${isIn(sql`session_id`, keys.map(({ sessionId }) => sessionId))}
+      AND ts IN (${join(keys.map(({ ts }) => sql`${new Date(ts)}`))})`);
+  const byIdentity = new Map(rows.map((row) => [identityOf(row), row]));
+  return keys.flatMap((key) => byIdentity.get(identityOf(key)) ?? []);
+}

@@ -1,0 +1,46 @@
+/** What search takes a message's text, its letters and its words to be. The index and the matcher share it. */
+import { withoutEscapes } from "../../perception/inline.ts";
+
+const SCRIPTS_WITHOUT_SPACES = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"];
+/** A character that counts as a word by itself. Korean has spaces, but its words run on into their particles. */
+const LONER = `[\\p{Extended_Pictographic}${SCRIPTS_WITHOUT_SPACES.map((script) => `\\p{scx=${script}}`).join("")}]`;
+const LETTER = "[[\\p{L}\\p{N}\\p{M}]--\\p{Variation_Selector}]";
+
+const LONERS = new RegExp(LONER, "gv");
+const SEPARATORS = new RegExp(`[^${LETTER}\\p{Extended_Pictographic}]`, "gv");
+const INSIDE_WORD = new RegExp(`(?<=[${LETTER}--${LONER}])(?=[${LETTER}--${LONER}])`, "yv");
+const BEYOND_ASCII = /[\x80-\uffff]+/g;
+
+/** A message as a person reads it: no colours, and a tool's arguments without the JSON around them. */
+export function readableText({ messageType, content }: { messageType: string; content: string }): string {
+  return withoutEscapes(messageType === "tool_use" ? argumentValues(content) : content).normalize();
+}
+
+function argumentValues(json: string): string {
+  const values = (value: unknown): unknown[] =>
+    typeof value === "object" ? Object.values(value ?? {}).flatMap(values) : [value];
+  try {
+    return values(JSON.parse(json)).join("\n");
+  } catch {
+    return json;
+  }
+}
+
+/** Takes letter case away. Every character keeps its offset. */
+export function foldCase(text: string): string {
+  return text.replace(/[İı]/g, "i").toLowerCase().replaceAll("ς", "σ");
+}
+
+/** Folded text in which a word is a run of ASCII letters and digits and of anything beyond ASCII. */
+export function setWordsApart(folded: string): string {
+  return folded.replace(BEYOND_ASCII, (run) => run.replace(SEPARATORS, " ").replace(LONERS, " $& "));
+}
+
+export function wordsOf(folded: string): string[] {
+  return setWordsApart(folded).match(/[a-z0-9\x80-\uffff]+/g) ?? [];
+}
+
+export function isInsideWord(text: string, offset: number): boolean {
+  INSIDE_WORD.lastIndex = offset;
+  return INSIDE_WORD.test(text);
+}
