@@ -46,6 +46,7 @@ export interface StandingFinding extends Finding {
   since: number;
   /** When the agent was last told; absent if it has not been yet. */
   sentAt?: number;
+  blocksStop?: boolean;
 }
 
 const STOP_CLOSING = "tma1 holds the end of this turn only once.";
@@ -148,6 +149,7 @@ export class Perception {
         ...toFinding(found),
         agentId: thread.agentId,
         since: found.since,
+        blocksStop: found.blocksStop,
         sentAt: thread.told.get(findingKey(found)),
       }))
     ) ?? [];

@@ -3,7 +3,12 @@ import type { SessionService } from "../../proto/gen/tma1/v1/session_pb.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { Reader } from "../../store/engine.ts";
 import { conversation } from "../../store/reports/sessions/conversation.ts";
-import { resolveSession, type SessionHead, sessionHead } from "../../store/reports/sessions/heads.ts";
+import {
+  resolveSession,
+  type SessionHead,
+  sessionHead,
+  sessionsOfToolUse,
+} from "../../store/reports/sessions/heads.ts";
 import { listSessions, SESSION_ORDERS } from "../../store/reports/sessions/list.ts";
 import { sessionSummary } from "../../store/reports/sessions/summary.ts";
 
@@ -21,7 +26,9 @@ export function sessionService(reader: Reader): ServiceImpl<typeof SessionServic
       const limit = Math.min(request.limit || 50, 1000);
       return listSessions(reader, { ...request.filter, place: request.place }, { ...request, order, limit });
     },
-    resolveSession: async ({ id }) => ({ candidates: await resolveSession(reader, id.trim()) }),
+    resolveSession: async ({ id, toolUseId }) => ({
+      candidates: await (toolUseId ? sessionsOfToolUse(reader, toolUseId) : resolveSession(reader, id.trim())),
+    }),
     getSessionSummary: async ({ sessionId, actionLimit }) =>
       sessionSummary(reader, await known(sessionId), Math.min(actionLimit, 1000)),
     getConversation: async (request) => {

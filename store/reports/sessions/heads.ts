@@ -1,6 +1,6 @@
 import type { Reader } from "../../engine.ts";
 import { allOf, anyOf, type Sql, sql } from "../../sql.ts";
-import { sessions } from "../../tables.ts";
+import { sessions, toolCalls } from "../../tables.ts";
 import { type Filter, inProject, sessionsMatching } from "../filter.ts";
 
 const MIN_PREFIX = 6;
@@ -55,5 +55,11 @@ export async function resolveSession(reader: Reader, id: string): Promise<Sessio
   if (id.length < MIN_PREFIX) return [];
   return reader.query<SessionHead>(sql`
     ${selectHeads} WHERE strpos(':' || lower(s.session_id), ${`:${id.toLowerCase()}`}) > 0
+    ORDER BY s.ended_at DESC, s.session_id LIMIT ${MAX_CANDIDATES}`);
+}
+
+export function sessionsOfToolUse(reader: Reader, toolUseId: string): Promise<SessionHead[]> {
+  return reader.query(sql`
+    ${selectHeads} WHERE s.session_id IN (SELECT session_id FROM ${toolCalls} WHERE tool_use_id = ${toolUseId})
     ORDER BY s.ended_at DESC, s.session_id LIMIT ${MAX_CANDIDATES}`);
 }

@@ -31,6 +31,8 @@ export interface SessionPage {
   exceptSessionId?: string;
   /** Leaves out the sessions in which nothing was asked or done. */
   skipEmpty?: boolean;
+  /** Keeps only so many of each agent's sessions: its most recent ones. */
+  limitPerAgent?: number;
 }
 
 export interface SessionList {
@@ -40,14 +42,20 @@ export interface SessionList {
 }
 
 export async function listSessions(reader: Reader, scope: Scope, page: SessionPage): Promise<SessionList> {
-  const { order, offset, limit, exceptSessionId, skipEmpty } = page;
+  const { order, offset, limit, exceptSessionId, skipEmpty, limitPerAgent } = page;
   const { join = sql``, by }: { join?: Sql; by: Sql } = ORDERS[order];
-  const where = allOf(
+  const chosen = allOf(
     inScope(scope),
     exceptSessionId && sql`s.session_id <> ${exceptSessionId}`,
     skipEmpty && sql`s.session_id IN (
       SELECT session_id FROM ${sessions} WHERE title IS NOT NULL UNION SELECT session_id FROM ${toolCalls})`,
   );
+  const where = !limitPerAgent ? chosen : sql`s.session_id IN (
+    SELECT session_id FROM (
+      SELECT s.session_id,
+        row_number() OVER (PARTITION BY s.agent_source ORDER BY s.ended_at DESC, s.session_id) AS recency
+      FROM ${sessions} s WHERE ${chosen}
+    ) ranked WHERE recency <= ${limitPerAgent})`;
   const [heads, [counted]] = await Promise.all([
     reader.query<SessionHead>(sql`
       ${selectHeads} ${join} WHERE ${where} ORDER BY ${by} DESC, s.session_id LIMIT ${limit} OFFSET ${offset}`),
