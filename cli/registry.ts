@@ -14,4 +14,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   usage: { summary: "Show calls, tokens and cost", load: () => import("./commands/usage.ts") },
   build: { summary: "Run a build or a watcher, and tell agents its errors", load: () => import("./commands/build.ts") },
   replay: { summary: "Show what a recorded session would have been told", load: () => import("./commands/replay.ts") },
+  export: { summary: "Write everything recorded to Parquet files", load: () => import("./commands/export.ts") },
+  import: { summary: "Merge an export into the store", load: () => import("./commands/import.ts") },
+  forget: { summary: "Remove a session, a project or old data for good", load: () => import("./commands/forget.ts") },
 };

@@ -54,7 +54,7 @@ const DEBUG_SECTION: Section = { name: "debug", fields: [["debug", "PostToolUse 
 
 /**
  * What is going on in the live sessions, and what each should be told. Its state follows from the observed events
- * alone and is bounded; nothing but `observe` changes it. A checkout is named by its root.
+ * alone and is bounded; nothing but `observe` and `clear` changes it. A checkout is named by its root.
  */
 export class Perception {
   readonly #sessions = new RecentMap<string, Session>(200);
@@ -95,6 +95,11 @@ export class Perception {
         return errors && foldBuild(event, errors, this.#sessionsIn(event.project));
       }
     }
+  }
+
+  /** As if nothing had been observed. */
+  clear(): void {
+    for (const known of [this.#sessions, this.#checkouts, this.#recaps]) known.clear();
   }
 
   /** What to say at this opening, if anything. It counts as said only once it is observed. */

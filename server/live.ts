@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Event } from "../perception/events.ts";
 import { Perception } from "../perception/mod.ts";
 import { RULES } from "../perception/rules/registry.ts";
@@ -9,13 +10,15 @@ import { prepareEvents } from "./prepare.ts";
 
 /** Stored, but of no use to perception. */
 const UNFOLDED = new Set<Event["kind"]>(["call", "message", "quota"]);
+/** A store that takes no writes must not silence the hooks for long. */
+const DRAIN_MS = 2000;
 
 /** What is happening now: events are folded into perception at once, and stored soon after. */
 export class Live {
   readonly perception: Perception;
   readonly #outbox: Outbox<{ event: Event; entry?: JournalEntry }>;
   readonly #listeners = new Set<(events: readonly Event[]) => void>();
-  readonly #restored = Promise.withResolvers<void>();
+  #restored = Promise.withResolvers<void>();
   #position = 0;
 
   constructor(settings: Settings, write: (batch: Batch) => Promise<void>) {
@@ -45,6 +48,20 @@ export class Live {
   restore(past: readonly Event[]): void {
     for (const event of past) this.perception.observe(event);
     this.#restored.resolve();
+  }
+
+  /** Makes perception anew from what the store still holds. New events wait meanwhile, and hooks get no advice. */
+  async refold(recall: () => Promise<Event[]>): Promise<void> {
+    for (let awaited; awaited !== this.#restored;) await (awaited = this.#restored).promise;
+    this.#restored = Promise.withResolvers();
+    let past: Event[] = [];
+    try {
+      await Promise.race([this.#outbox.drained(), sleep(DRAIN_MS)]);
+      past = await recall();
+    } finally {
+      this.perception.clear();
+      this.restore(past);
+    }
   }
 
   /** Takes events as an adapter or a sensor made them. @returns them as they were recorded. */

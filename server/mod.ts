@@ -40,7 +40,13 @@ export async function startServer(settings: Settings): Promise<Server> {
   const http = listen(daemon);
   if (settings.enableFileCallback && !settings.disableInjection) keepContextFiles(live, stopping.signal);
   restoreScript(settings);
-  live.restore(await recorder.open(settings, (events) => live.restored.then(() => live.record(events))));
+  live.restore(
+    await recorder.open(
+      settings,
+      (events) => live.restored.then(() => live.record(events)),
+      () => live.refold(() => recorder.recall()),
+    ),
+  );
 
   return {
     async stop(): Promise<void> {

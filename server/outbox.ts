@@ -30,6 +30,10 @@ export class Outbox<Item> {
     this.#draining ??= this.#drain();
   }
 
+  async drained(): Promise<void> {
+    await this.#draining;
+  }
+
   /** Sends what is left, but gives up at the first failure. */
   async close(): Promise<void> {
     this.#closed = true;

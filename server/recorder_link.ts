@@ -17,11 +17,19 @@ export class RecorderLink {
   #isOpen = false;
 
   /** @returns what perception must fold to be where it was. */
-  async open(settings: Settings, onLearned: (events: Event[]) => void): Promise<Event[]> {
-    const past = await this.#worker.api.open(settings, proxy(onLearned));
+  async open(
+    settings: Settings,
+    onLearned: (events: Event[]) => void,
+    onErased: () => Promise<void>,
+  ): Promise<Event[]> {
+    const past = await this.#worker.api.open(settings, proxy(onLearned), proxy(onErased));
     this.#isOpen = true;
     this.#opened.resolve();
     return past;
+  }
+
+  recall(): Promise<Event[]> {
+    return this.#worker.api.recall();
   }
 
   async write(batch: Batch): Promise<void> {

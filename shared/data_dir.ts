@@ -20,3 +20,10 @@ export function storeDir(dataDir: string): string {
   }
   return folder;
 }
+
+/** Where files are made before they take their place. It is the one folder that the embedded engine may write to. */
+export function stagingDir(dataDir: string): string {
+  const folder = join(storeDir(dataDir), "staging");
+  Deno.mkdirSync(folder, { recursive: true });
+  return folder;
+}

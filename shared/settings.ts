@@ -28,6 +28,8 @@ export interface Settings {
   contextPressureThreshold?: number;
   /** How many of the user's SQL statements may run at once. */
   queryConcurrency: number;
+  /** How long anything is kept. Without it, for ever. */
+  dataTtlMs?: number;
   storage: (typeof STORAGES)[number];
   /** An external GreptimeDB, password included. Without it, tma1 runs one. */
   databaseUrl?: string;
@@ -78,6 +80,7 @@ export function loadSettings(env: Environment = Deno.env.toObject()): Settings {
     debugPostToolUse: read("debug_posttooluse", flag) ?? false,
     disabledRules: read("disabled_rules", (text) => text.split(/[\s,]+/).filter(Boolean)) ?? [],
     contextPressureThreshold: read("context_pressure_threshold", integer(1, 100_000_000)),
+    dataTtlMs: read("data_ttl", lifetime),
     queryConcurrency: read("query_concurrency", integer(1, 32)) ?? 4,
     storage: read("storage", oneOf(STORAGES)) ?? (databaseUrl ? "greptimedb" : "embedded"),
     databaseUrl,
@@ -135,6 +138,19 @@ function oneOf<Choice extends string>(choices: readonly Choice[]): Parser<Choice
 function releaseTag(text: string): string | undefined {
   if (/^v?\d+\.\d+\.\d+(-[\w.-]+)?$/.test(text)) return text.replace(/^v?/, "v");
   if (text !== "latest") throw new Error("a release's tag, such as v1.1.4");
+}
+
+const DAY_S = 24 * 60 * 60;
+const UNIT_SECONDS = new Map(
+  Object.entries({ s: 1, m: 60, h: 3600, d: DAY_S, w: 7 * DAY_S, M: 30 * DAY_S, y: 365 * DAY_S }),
+);
+
+function lifetime(text: string): number | undefined {
+  if (text.toLowerCase() === "forever") return undefined;
+  const [, count, unit = ""] = /^(\d{1,9})(.)$/.exec(text) ?? [];
+  const seconds = Number(count) * (UNIT_SECONDS.get(unit) ?? 0);
+  if (seconds > 0) return seconds * 1000;
+  throw new Error(`forever, or a whole number above 0 and one of ${[...UNIT_SECONDS.keys()].join(", ")}, such as 90d`);
 }
 
 function flag(text: string): boolean {

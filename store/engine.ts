@@ -46,5 +46,7 @@ export interface Engine extends Reader {
   defineViews(views: Record<string, Sql>): Promise<void>;
   /** Gives a user's statement a connection of its own. It fails with a `QueryError`: the signal's reason, if aborted. */
   userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result>;
+  /** Takes deleted rows off the disk, where an engine does not do so by itself. */
+  purge?(): Promise<void>;
   close(): Promise<void>;
 }

@@ -12,6 +12,8 @@ export interface Migration {
 /** Format version N is the Nth entry. A new store is made at the latest version and runs no upgrade. */
 const MIGRATIONS: readonly Migration[] = [{ description: "The first format" }];
 
+export const FORMAT_VERSION = MIGRATIONS.length;
+
 /** @throws {UserError} for a store that a newer tma1 wrote. */
 export async function migrate(engine: Engine, migrations: readonly Migration[] = MIGRATIONS): Promise<void> {
   await engine.createTables([schemaVersion]);

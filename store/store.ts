@@ -1,7 +1,8 @@
 import type { Event } from "../perception/events.ts";
 import type { Settings } from "../shared/settings.ts";
-import type { Pricer } from "./calls/count.ts";
-import { type Engine, type Reader, StoreUnavailable } from "./engine.ts";
+import { Screen } from "./data/screen.ts";
+import { Tombstones } from "./data/tombstones.ts";
+import { type Engine, type Reader, StoreUnavailable, type Writer } from "./engine.ts";
 import { mergeRows } from "./merge_rows.ts";
 import { migrate } from "./migrations.ts";
 import { openEngine } from "./open_engine.ts";
@@ -11,7 +12,7 @@ import { type Sql, sql } from "./sql.ts";
 import type { RowOf } from "./table.ts";
 import { journal, otlpLogs, otlpPoints, otlpSpans, transcripts } from "./tables.ts";
 import type { TelemetryRows } from "./telemetry_rows.ts";
-import { writeEvents } from "./write_events.ts";
+import { type WriteContext, writeEvents } from "./write_events.ts";
 
 export type TranscriptRow = RowOf<typeof transcripts>;
 export type JournalEntry = Omit<RowOf<typeof journal>, "host" | "entryId">;
@@ -26,6 +27,8 @@ export interface Batch {
 }
 
 export interface Written {
+  /** Those of the events that were not forgotten. */
+  events: Event[];
   /** The calls that the batch added or changed. */
   calls: { ts: number; sessionId: string }[];
 }
@@ -34,9 +37,11 @@ export interface Written {
 export class Store implements Reader {
   /** For the calls that are written from now on. */
   prices = new PriceList();
+  readonly #screen = new Screen();
+  #tombstones?: Tombstones;
   #ready?: Promise<void>;
 
-  private constructor(readonly engine: Engine, readonly host: string) {}
+  private constructor(readonly engine: Engine, readonly host: string, private readonly ttlMs?: number) {}
 
   /**
    * A database that is down for now is made ready by the first write that reaches it.
@@ -44,7 +49,7 @@ export class Store implements Reader {
    * @throws {UserError} if the store is in use, damaged, out of reach, or of a newer format.
    */
   static async open(settings: Settings): Promise<Store> {
-    const store = new Store(await openEngine(settings), Deno.hostname());
+    const store = new Store(await openEngine(settings), Deno.hostname(), settings.dataTtlMs);
     try {
       await store.ready();
     } catch (error) {
@@ -75,24 +80,42 @@ export class Store implements Reader {
   }
 
   /** The batches survive a crash once the promise resolves. */
-  async write(...batches: Batch[]): Promise<Written> {
-    const all = <Item>(pick: (batch: Batch) => Item[] | undefined): Item[] => batches.flatMap((one) => pick(one) ?? []);
-    const { host } = this;
-    await this.ready();
-    return this.engine.write(async (writer) => {
+  write(...given: Batch[]): Promise<Written> {
+    return this.change(async (writer, tombstones, { host, price }) => {
+      const batches: Batch[] = [];
+      for (const batch of given) batches.push(await this.#screen.batch(writer, tombstones, batch));
+      const all = <Item>(pick: (one: Batch) => Item[] | undefined): Item[] => batches.flatMap((one) => pick(one) ?? []);
+      const events = all((batch) => batch.events);
       const spans = all(({ telemetry }) => telemetry?.spans);
       await writer.add(otlpSpans, spans);
       await writer.add(otlpLogs, all(({ telemetry }) => telemetry?.logs));
       await writer.add(otlpPoints, all(({ telemetry }) => telemetry?.points));
-      const price: Pricer = (call) => this.prices.price(call);
       const context = { host, price, traceIds: spans.map(({ traceId }) => traceId) };
-      const calls = await writeEvents(writer, all(({ events }) => events), context);
+      const calls = await writeEvents(writer, events, context);
       const entries = all((batch) => batch.journal);
       await writer.add(journal, entries.map((entry) => ({ ...entry, host, entryId: `${host}/${entry.position}` })));
       // Last, so that an engine without transactions never records a position past data that it lost.
       await mergeRows(writer, transcripts, all((batch) => batch.transcripts), (_, later) => later);
-      return { calls };
+      return { events, calls };
     });
+  }
+
+  /** A write that knows what is forgotten. */
+  async change<Result>(
+    work: (writer: Writer, tombstones: Tombstones, context: Omit<WriteContext, "traceIds">) => Promise<Result>,
+  ): Promise<Result> {
+    await this.ready();
+    const { host } = this;
+    const [result, tombstones] = await this.engine.write(async (writer) => {
+      const tombstones = this.#tombstones?.areFresh
+        ? this.#tombstones
+        : await Tombstones.load(writer, host, this.ttlMs);
+      // Should the write fail, they may hold more than was stored.
+      this.#tombstones = undefined;
+      return [await work(writer, tombstones, { host, price: (call) => this.prices.price(call) }), tombstones] as const;
+    });
+    this.#tombstones = tombstones;
+    return result;
   }
 
   close(): Promise<void> {

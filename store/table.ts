@@ -33,6 +33,7 @@ export interface Column {
   field: string;
   name: string;
   type: ColumnType;
+  nullable: boolean;
 }
 
 /** A stored table. In a statement it stands for its own name. */
@@ -46,6 +47,7 @@ export class Table<F extends Fields = Fields> extends Sql {
       field,
       name: columnName(field),
       type: type.replace("?", "") as ColumnType,
+      nullable: type.endsWith("?"),
     }));
   }
 

@@ -226,6 +226,8 @@ const emitted = {
   scopeAttributes: "text",
   scopeSchemaUrl: "text",
   attributes: "longText",
+  /** The session or thread that the record names, in its sender's own spelling. */
+  conversationId: "text?",
 } as const;
 
 export const otlpLogs = new Table("tma1_otlp_logs", ["recordId"], {
@@ -297,6 +299,14 @@ export const journal = new Table("tma1_journal", ["entryId"], {
   event: "longText",
 });
 
+/** What must not be stored again. `mark` is a digest of its name; `data/tombstones.ts` has the kinds. */
+export const forgotten = new Table("tma1_forgotten", ["mark", "kind"], {
+  ts: "time",
+  host: "text",
+  kind: "text",
+  mark: "text",
+});
+
 export const schemaVersion = new Table("tma1_schema_version", ["description"], {
   ts: "time",
   version: "integer",
@@ -324,5 +334,6 @@ export const TABLES: readonly Table[] = [
   otlpPoints,
   transcripts,
   journal,
+  forgotten,
   schemaVersion,
 ];

@@ -1,5 +1,6 @@
 import { digest } from "../shared/digest.ts";
 import { type Emitter, nanosToMillis, type Telemetry } from "../shared/telemetry.ts";
+import { conversationOf } from "./data/conversation_of.ts";
 import type { RowOf } from "./table.ts";
 import type { otlpLogs, otlpPoints, otlpSpans } from "./tables.ts";
 
@@ -49,6 +50,7 @@ export function telemetryRows({ logs, spans, points }: Telemetry, host: string):
         eventName: log.eventName,
         body: typeof log.body === "string" ? log.body : log.body === null ? "" : JSON.stringify(log.body),
         attributes: JSON.stringify(log.attributes),
+        conversationId: conversationOf(log),
       })
     ),
     spans: spans.map((span) => ({
@@ -65,6 +67,7 @@ export function telemetryRows({ logs, spans, points }: Telemetry, host: string):
       statusCode: span.statusCode,
       statusMessage: span.statusMessage,
       attributes: JSON.stringify(span.attributes),
+      conversationId: conversationOf(span),
       spanEvents: JSON.stringify(span.events),
       spanLinks: JSON.stringify(span.links),
     })),
@@ -81,6 +84,7 @@ export function telemetryRows({ logs, spans, points }: Telemetry, host: string):
         value: point.value,
         count: point.count,
         attributes: JSON.stringify(point.attributes),
+        conversationId: conversationOf(point),
         detail: point.detail && JSON.stringify(point.detail),
       })
     ),

@@ -17,9 +17,11 @@ const explainFailures: Interceptor = (next) => async (request) => {
   }
 };
 
+export const INTERCEPTORS = [explainFailures];
+
 /** Serves the services that `register` adds, each method at `/<service>/<method>`. */
 export function connectRoutes(register: (router: ConnectRouter) => void): Hono {
-  const options = { grpc: false, grpcWeb: false, readMaxBytes: MAX_BODY_BYTES, interceptors: [explainFailures] };
+  const options = { grpc: false, grpcWeb: false, readMaxBytes: MAX_BODY_BYTES, interceptors: INTERCEPTORS };
   const router = createConnectRouter(options);
   register(router);
   const routes = new Hono();

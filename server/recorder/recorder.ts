@@ -14,6 +14,7 @@ import { Tailer } from "../transcripts/tailer.ts";
 import { OnDemandWorker } from "../workers/on_demand.ts";
 import type { OtlpWorker } from "../workers/otlp.ts";
 import { Pricing } from "./pricing.ts";
+import { Retention } from "./retention.ts";
 import { Spool } from "./spool.ts";
 import { UserSql } from "./user_sql.ts";
 import { WriteQueue } from "./write_queue.ts";
@@ -36,28 +37,38 @@ export class Recorder {
   readonly otlpWorker = new OnDemandWorker<OtlpWorker>("otlp");
   readonly tailer: Tailer;
   readonly userSql: UserSql;
+  readonly retention: Retention;
   readonly #queue = new WriteQueue((batches) => this.#store(batches));
   readonly #spool: Spool;
   #error?: string;
   #upkeep?: ReturnType<typeof setInterval>;
 
-  /** @param onLearned gets what the store knows and live sessions should: their totals, and projects' recaps. */
+  /**
+   * @param onLearned gets what the store knows and live sessions should: their totals, and projects' recaps.
+   * @param onErased is called when the store has lost something that they may remember.
+   */
   private constructor(
     readonly store: Store,
     readonly pricing: Pricing,
     settings: Settings,
     private readonly onLearned?: (events: Event[]) => void,
+    onErased?: () => Promise<void>,
   ) {
-    this.userSql = new UserSql(store);
+    this.userSql = new UserSql(store, settings.queryConcurrency);
+    this.retention = new Retention(store, settings.dataTtlMs, async () => await onErased?.());
     const enqueue = (batch: Batch): Promise<void> => this.#queue.add(batch);
     this.#spool = new Spool(join(storeDir(settings.dataDir), "spool"), settings.spoolMb * 2 ** 20, enqueue);
     // A transcript is its own spool: it is read on from where the store left off.
     this.tailer = new Tailer(store, enqueue, (sessionIds) => this.#recap(sessionIds));
   }
 
-  static async open(settings: Settings, onLearned?: (events: Event[]) => void): Promise<Recorder> {
+  static async open(
+    settings: Settings,
+    onLearned?: (events: Event[]) => void,
+    onErased?: () => Promise<void>,
+  ): Promise<Recorder> {
     const store = await Store.open(settings);
-    return new Recorder(store, new Pricing(store, settings.dataDir), settings, onLearned);
+    return new Recorder(store, new Pricing(store, settings.dataDir), settings, onLearned, onErased);
   }
 
   /** What perception must fold to be where it was. While the database is down it starts afresh. */
@@ -81,11 +92,16 @@ export class Recorder {
     return this.#spool.write(batch);
   }
 
+  /** To be called once rows have come in other than by `write`. */
+  async imported(): Promise<void> {
+    this.onLearned?.(await projectRecaps(this.store));
+  }
+
   status(): RecorderStatus {
     const transcripts = this.tailer.progress();
     this.pricing.look();
     const spooled = this.#spool.size;
-    const pending = this.#queue.size + spooled + this.tailer.pending + this.pricing.pending;
+    const pending = this.#queue.size + spooled + this.tailer.pending + this.pricing.pending + this.retention.pending;
     return { pending, error: this.#error, transcripts, spooled };
   }
 
@@ -124,6 +140,7 @@ export class Recorder {
   }
 
   #tidy(): void {
+    this.retention.expire().catch((error) => log("warn", "Cannot remove expired data", { error: messageOf(error) }));
     pruneJournal(this.store.engine, this.store.host, Date.now())
       .catch((error) => log("warn", "Cannot prune the journal", { error: messageOf(error) }));
   }

@@ -1,4 +1,4 @@
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 import { QueryError, type QueryResult } from "../../store/published/query_result.ts";
 import { runQuery } from "../../store/published/run_query.ts";
 import type { Store } from "../../store/store.ts";
@@ -7,14 +7,14 @@ const MAX_ROWS = 100_000;
 const MAX_RESULT_CHARS = 32 << 20;
 const MAX_STATEMENT_CHARS = 100_000;
 const DEADLINE_MS = 15_000;
-/** Each holds one of the threads on which the engine also stores what is recorded. */
-const AT_ONCE = 2;
 
 /** Runs users' statements, a few at a time and within the limits. */
 export class UserSql {
-  readonly #limit = pLimit(AT_ONCE);
+  readonly #limit: LimitFunction;
 
-  constructor(private readonly store: Store, private readonly deadlineMs = DEADLINE_MS) {}
+  constructor(private readonly store: Store, concurrency: number, private readonly deadlineMs = DEADLINE_MS) {
+    this.#limit = pLimit(concurrency);
+  }
 
   /** The deadline includes the wait for a turn. @throws {QueryError} */
   async run(text: string, maxRows = MAX_ROWS): Promise<QueryResult> {

@@ -11,7 +11,7 @@ import { UserSql } from "./user_sql.ts";
 Deno.test("a user's statement", async (t) => {
   const home = Deno.makeTempDirSync();
   const store = await Store.open(loadSettings({ HOME: home, TMA1_DATA_DIR: home }));
-  const userSql = new UserSql(store);
+  const userSql = new UserSql(store, 4);
   const record = (sessionId: string) =>
     store.write({ events: [{ kind: "session", ts: 1, agentSource: "codex", sessionId }] });
   await record("kept");
@@ -125,7 +125,7 @@ Deno.test("a user's statement", async (t) => {
   });
 
   await t.step("that runs away is stopped, and recording and reading go on", async () => {
-    const hasty = new UserSql(store, 200);
+    const hasty = new UserSql(store, 3, 200);
     const endless = [
       "SELECT count(*) FROM range(1000000000000) t(n) WHERE n % 7 = 9",
       "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT max(n) FROM r",

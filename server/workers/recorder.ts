@@ -14,14 +14,19 @@ let routes: Hono;
 
 const api = {
   /** @returns what perception must fold to be where it was. */
-  async open(settings: Settings, onLearned: (events: Event[]) => void): Promise<Event[]> {
+  async open(
+    settings: Settings,
+    onLearned: (events: Event[]) => void,
+    onErased: () => Promise<void>,
+  ): Promise<Event[]> {
     setLogLevel(settings.logLevel);
-    recorder = await Recorder.open(settings, onLearned);
+    recorder = await Recorder.open(settings, onLearned, onErased);
     routes = recorderRoutes(recorder, settings);
     const past = await recorder.recall();
     setTimeout(() => recorder.follow());
     return past;
   },
+  recall: (): Promise<Event[]> => recorder.recall(),
   write: (batch: Batch): Promise<void> => recorder.write(batch),
   noticeTranscript: (path: string): void => recorder.tailer.noticeNamed(path),
   answer: (sent: Sent): Promise<Reply> => answer(routes, sent),

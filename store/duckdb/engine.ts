@@ -1,11 +1,11 @@
 import type { DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import { messageOf } from "../../shared/errors.ts";
 import { Serial } from "../../shared/serial.ts";
-import type { Engine, Writer } from "../engine.ts";
+import type { Engine, Reader, Writer } from "../engine.ts";
 import type { QuerySession } from "../published/session.ts";
 import { identifier, join, raw, type Sql, sql } from "../sql.ts";
 import type { ColumnType, Table } from "../table.ts";
-import { connect, openDuckDb } from "./open.ts";
+import { connect, copyAfresh, openDuckDb } from "./open.ts";
 import { query } from "./query.ts";
 import { UserQueries } from "./user_query.ts";
 import { DuckDbWriter } from "./writer.ts";
@@ -26,14 +26,16 @@ export class DuckDbEngine implements Engine {
   private readonly writes = new Serial();
   private readonly idle: DuckDBConnection[] = [];
   private readonly running = new Set<Promise<unknown>>();
+  /** Pending while the file is being replaced. */
+  private attached?: Promise<void>;
   private readonly userQueries: UserQueries;
 
-  private constructor(private readonly instance: DuckDBInstance) {
+  private constructor(private readonly instance: DuckDBInstance, private readonly folder: string) {
     this.userQueries = new UserQueries(instance);
   }
 
   static async open(folder: string): Promise<DuckDbEngine> {
-    return new DuckDbEngine(await openDuckDb(folder));
+    return new DuckDbEngine(await openDuckDb(folder), folder);
   }
 
   query<Result>(statement: Sql): Promise<Result[]> {
@@ -67,8 +69,31 @@ export class DuckDbEngine implements Engine {
     }
   }
 
-  userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result> {
-    return this.userQueries.run(work, signal);
+  async userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    await this.attached;
+    return await this.userQueries.run(work, signal);
+  }
+
+  /** `work` sees the store as it was at one moment, while writes go on. */
+  snapshot<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result> {
+    return this.transaction(work);
+  }
+
+  purge(): Promise<void> {
+    return this.writes.run(async () => {
+      const connection = await this.instance.connect();
+      const { promise, resolve } = Promise.withResolvers<void>();
+      try {
+        const swap = await copyAfresh(connection, this.folder);
+        this.attached = promise;
+        const reason = "The statement was stopped, as data was being forgotten. Run it again.";
+        await Promise.allSettled([...this.running, this.userQueries.stopAll(reason)]);
+        await swap();
+      } finally {
+        resolve();
+        connection.closeSync();
+      }
+    });
   }
 
   async close(): Promise<void> {
@@ -93,6 +118,7 @@ export class DuckDbEngine implements Engine {
 
   private withConnection<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
     const result = (async () => {
+      await this.attached;
       const connection = this.idle.pop() ?? await connect(this.instance);
       return await work(connection).finally(() => this.idle.push(connection));
     })().finally(() => this.running.delete(result));

@@ -1,9 +1,15 @@
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
-import { join } from "node:path";
+import { mkdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, UserError } from "../../shared/errors.ts";
 
-const MEMORY_LIMIT = "256MB";
+export const BASE_SETTINGS = {
+  memory_limit: "256MB",
+  autoinstall_known_extensions: "false",
+  autoload_known_extensions: "false",
+};
+const FILE = "tma1.duckdb";
 /** A row group is held uncompressed until it is full, so a small one bounds both memory and checkpoint stalls. */
 const ROW_GROUP_SIZE = 2048;
 const LOCK_WAIT_MS = 120_000;
@@ -16,13 +22,8 @@ const LOCK_RETRY_MS = 100;
  * @throws {UserError} if the file stays locked or cannot be read. The file is left as it was.
  */
 export async function openDuckDb(folder: string): Promise<DuckDBInstance> {
-  const path = join(folder, "tma1.duckdb");
-  const instance = await DuckDBInstance.create(":memory:", {
-    memory_limit: MEMORY_LIMIT,
-    temp_directory: join(folder, "spill"),
-    autoinstall_known_extensions: "false",
-    autoload_known_extensions: "false",
-  });
+  const path = join(folder, FILE);
+  const instance = await DuckDBInstance.create(":memory:", { ...BASE_SETTINGS, temp_directory: join(folder, "spill") });
   const connection = await instance.connect();
   try {
     await attach(connection, path);
@@ -45,12 +46,37 @@ export async function connect(instance: DuckDBInstance): Promise<DuckDBConnectio
   return connection;
 }
 
-async function attach(connection: DuckDBConnection, path: string): Promise<void> {
+/**
+ * Copies the store's rows to a new file, which holds no trace of deleted ones.
+ *
+ * @returns what puts that file in the store's place. Nothing may use the store meanwhile.
+ */
+export async function copyAfresh(connection: DuckDBConnection, folder: string): Promise<() => Promise<void>> {
+  const [path, fresh] = [join(folder, FILE), join(folder, "staging", FILE)];
+  const discard = (): void => ["", ".wal"].forEach((suffix) => rmSync(fresh + suffix, { force: true }));
+  mkdirSync(dirname(fresh), { recursive: true });
+  discard();
+  try {
+    await attach(connection, fresh, "fresh");
+    await connection.run("COPY FROM DATABASE store TO fresh; CHECKPOINT fresh")
+      .finally(() => connection.run("DETACH fresh"));
+  } catch (error) {
+    discard();
+    throw error;
+  }
+  return async () => {
+    // The old file's log must not be left to be replayed on the new one.
+    await connection.run("CHECKPOINT store; DETACH store");
+    await Deno.rename(fresh, path).finally(() => attach(connection, path));
+  };
+}
+
+async function attach(connection: DuckDBConnection, path: string, name = "store"): Promise<void> {
   const deadline = performance.now() + LOCK_WAIT_MS;
   while (true) {
     try {
       await connection.run(
-        `ATTACH ${literal(path)} AS store (TYPE duckdb, ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, STORAGE_VERSION 'v1.5.0')`,
+        `ATTACH ${literal(path)} AS ${name} (TYPE duckdb, ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, STORAGE_VERSION 'v1.5.0')`,
       );
       return;
     } catch (error) {
@@ -61,7 +87,7 @@ async function attach(connection: DuckDBConnection, path: string): Promise<void>
   }
 }
 
-/** ATTACH and SET take no parameters. */
-function literal(text: string): string {
+/** ATTACH, COPY and SET take no parameters. */
+export function literal(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }

@@ -1,0 +1,85 @@
+import { UserError } from "../../shared/errors.ts";
+import { isIn } from "../dialect.ts";
+import type { Writer } from "../engine.ts";
+import { inProject } from "../reports/filter.ts";
+import { join, raw, sql } from "../sql.ts";
+import { journal, otlpLogs, otlpPoints, otlpSpans, sessions } from "../tables.ts";
+import { type Amount, measure } from "./amount.ts";
+import { distinct } from "./distinct.ts";
+import { eraseBefore } from "./erase_before.ts";
+import { eraseSessions, tablesWith } from "./erase_sessions.ts";
+import type { Tombstones } from "./tombstones.ts";
+
+/** A session's id or the start of it; a project's name or key; or a time. */
+export type Selection = { session: string } | { project: string } | { before: number };
+
+const MIN_PREFIX_CHARS = 6;
+const MAX_NAMED = 5;
+
+/**
+ * Erases the selection from every table, and keeps it from being stored again. With `dryRun` it only measures.
+ *
+ * @throws {UserError} unless the selection names exactly one session or project.
+ */
+export async function forget(
+  writer: Writer,
+  tombstones: Tombstones,
+  selection: Selection,
+  dryRun: boolean,
+): Promise<Amount> {
+  if ("before" in selection) {
+    // A time to come would also discard what has yet to happen.
+    const before = Math.min(selection.before, Date.now());
+    const amount = await measure(writer, sql`ended_at < ${new Date(before)}`, sql`ts < ${new Date(before)}`);
+    if (dryRun) return amount;
+    await tombstones.set(writer, "time", [""], before);
+    await eraseBefore(writer, before);
+    return amount;
+  }
+
+  const key = "project" in selection ? await findProject(writer, selection.project) : undefined;
+  const ids = "session" in selection
+    ? [await findSession(writer, selection.session)]
+    : await distinct(writer, raw("session_id"), sessions, sql`project_key = ${key!}`);
+  const own = isIn(raw("session_id"), ids);
+  const amount = await measure(writer, own);
+  if (dryRun) return amount;
+  await eraseSessions(writer, tombstones, ids);
+  if (key !== undefined) {
+    await tombstones.set(writer, "project", [key]);
+    await writer.remove(
+      journal,
+      sql`strpos("event", CAST(${`"key":${JSON.stringify(key)}`} AS TEXT)) > 0 AND session_id IS NULL`,
+    );
+    for (const table of tablesWith("projectKey")) await writer.remove(table, sql`project_key = ${key}`);
+  }
+  return amount;
+}
+
+async function findSession(writer: Writer, text: string): Promise<string> {
+  const all = await distinct(writer, raw("session_id"), sessions, raw("TRUE"));
+  if (all.includes(text)) return text;
+  const begun = text.length < MIN_PREFIX_CHARS ? [] : all.filter((id) => `:${id}`.includes(`:${text}`));
+  if (begun.length > 0) return theOne(begun, "session", text);
+  // Telemetry with no model call in it makes no session.
+  for (const table of [otlpLogs, otlpSpans, otlpPoints]) {
+    if ((await distinct(writer, raw("conversation_id"), table, sql`conversation_id = ${text}`)).length > 0) return text;
+  }
+  return theOne([], "session", text);
+}
+
+async function findProject(writer: Writer, text: string): Promise<string> {
+  const places = tablesWith("projectKey").map((table) => sql`SELECT DISTINCT project, project_key, root FROM ${table}`);
+  const named = sql`(${inProject(text)} OR root = ${text})`;
+  const keys = await distinct(writer, raw("project_key"), sql`(${join(places, " UNION ALL ")}) places`, named);
+  return keys.includes(text) ? text : theOne(keys, "project", text);
+}
+
+function theOne(found: string[], what: string, text: string): string {
+  if (found.length === 1) return found[0]!;
+  throw new UserError(
+    found.length === 0
+      ? `No recorded ${what} matches "${text}".`
+      : `"${text}" matches ${found.length} ${what}s. Name one in full: ${found.sort().slice(0, MAX_NAMED).join(", ")}`,
+  );
+}

@@ -1,0 +1,23 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { TABLES } from "../../store/tables.ts";
+import type { Tma1 } from "./server.ts";
+
+/** Every row of every stored table, sorted, as JSON. */
+export async function storedRows(tma1: Tma1, leftOut: string[] = []) {
+  await tma1.settled();
+  const tables: Record<string, string[]> = {};
+  for (const { name } of TABLES.filter(({ name }) => !leftOut.includes(name))) {
+    const body = JSON.stringify({ sql: `SELECT CAST(to_json(t) AS TEXT) FROM ${name} t` });
+    const { output } = await (await fetch(`${tma1.url}/api/query`, { method: "POST", body })).json();
+    tables[name] = output[0].records.rows.flat().sort();
+  }
+  return tables;
+}
+
+/** The files of the data folder that hold `text` as it is. */
+export function filesHolding(tma1: Tma1, text: string) {
+  return readdirSync(tma1.dataDir, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(text))
+    .map(({ name }) => name);
+}
