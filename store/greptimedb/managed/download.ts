@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { extract } from "tar";
 import { messageOf, UserError } from "../../../shared/errors.ts";
@@ -63,14 +64,13 @@ async function save(url: string, path: string, progress?: string): Promise<strin
     }
     const size = Number(response.headers.get("content-length"));
     const hash = createHash("sha256");
-    using file = await Deno.open(path, { create: true, write: true });
-    const output = file.writable.getWriter();
+    await using file = await open(path, "w");
     let [received, reportedAt] = [0, -Infinity];
     for await (const chunk of response.body) {
       clearTimeout(timer);
       timer = watch();
       hash.update(chunk);
-      await output.write(chunk);
+      await file.appendFile(chunk);
       received += chunk.length;
       if (!progress || performance.now() - reportedAt < REPORT_EVERY_MS) continue;
       reportedAt = performance.now();
