@@ -9,6 +9,12 @@ const LOCK = "server.lock";
 const LOCK_OPTIONS = { create: true, write: true, mode: 0o600 };
 const NOTICE = "server.json";
 
+/** The server that has claimed a data folder. */
+export interface Holder {
+  pid: number;
+  url: string;
+}
+
 /**
  * Claims the data folder for this server until the file is closed. The system frees it if the process dies.
  *
@@ -35,11 +41,15 @@ export function lockDataDir(settings: Settings, remedy = SECOND_SERVER_REMEDY): 
 
 /** The address of the server that has claimed the data folder, if one has. */
 export function serverUsing(dataDir: string): string | undefined {
-  const folder = storeDir(dataDir);
+  return lockHolder(dataDir)?.url;
+}
+
+export function lockHolder(dataDir: string): Holder | undefined {
+  const folder = join(dataDir, "data");
   const holder = holderIn(join(folder, NOTICE));
   if (!holder) return undefined;
   using lock = Deno.openSync(join(folder, LOCK), LOCK_OPTIONS);
-  return lock.tryLockSync() ? undefined : holder.url;
+  return lock.tryLockSync() ? undefined : holder;
 }
 
 function describeHolder(notice: string): string {
@@ -47,7 +57,7 @@ function describeHolder(notice: string): string {
   return holder ? ` (process ${holder.pid}, at ${holder.url})` : "";
 }
 
-function holderIn(notice: string): { pid: number; url: string } | undefined {
+function holderIn(notice: string): Holder | undefined {
   try {
     return JSON.parse(Deno.readTextFileSync(notice));
   } catch {

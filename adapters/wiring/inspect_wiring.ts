@@ -23,6 +23,8 @@ export interface WiredPart {
   reason?: string;
   /** What puts it right. Absent if it is wired. */
   fix?: string;
+  /** What the user must do before a part that is wired takes effect. */
+  followUp?: string;
 }
 
 export interface AgentWiring {
@@ -84,7 +86,7 @@ function partsOf(wiring: Wiring, install: string, context: WiringContext): Wired
       return { purpose, path, state: installed ? "outdated" : "missing", fix: install };
     }
     const inactive = purpose === "hooks" ? inactivity() : undefined;
-    return { purpose, path, state: inactive ? "inactive" : "wired", ...inactive };
+    return { purpose, path, state: inactive ? "inactive" : "wired", followUp: edit.followUp, ...inactive };
   }
 
   return [...Map.groupBy(outcomes.map(partOf), ({ purpose }) => purpose).values()]

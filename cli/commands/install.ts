@@ -1,7 +1,8 @@
 import { type AgentPlan, planWiring } from "../../adapters/wiring/plan_wiring.ts";
 import { isPresent, selectWirings } from "../../adapters/wiring/select_wirings.ts";
 import { type Command, parseFlags } from "../command.ts";
-import { carryOut, say } from "../wiring/carry_out.ts";
+import { say } from "../output/say.ts";
+import { carryOut } from "../wiring/carry_out.ts";
 import { planOptions, WIRING_FLAGS } from "../wiring/flags.ts";
 import { dropUnusedPackage, keepPackage } from "../wiring/keep_package.ts";
 

@@ -1,5 +1,6 @@
 import { startServer } from "../../server/mod.ts";
-import { log, setLogLevel } from "../../shared/log.ts";
+import { isUserError, messageOf } from "../../shared/errors.ts";
+import { log, LOG_FILE, setLogLevel } from "../../shared/log.ts";
 import { dashboardUrl, loadSettings, type Settings } from "../../shared/settings.ts";
 import { VERSION } from "../../shared/version.ts";
 import { type Command, parseFlags } from "../command.ts";
@@ -23,8 +24,16 @@ export default {
     "TMA1_DISABLE_INJECTION=1 tma1 serve",
   ],
 
-  async run(args: string[]): Promise<void> {
-    await (parseFlags(args, flags).values.demo ? serveDemo() : serve(loadSettings(), stopSignal));
+  async run(args: string[]): Promise<number | void> {
+    const { demo } = parseFlags(args, flags).values;
+    try {
+      await (demo ? serveDemo() : serve(loadSettings(), stopSignal));
+    } catch (error) {
+      if (!LOG_FILE) throw error;
+      // Nobody reads a service's standard error. `tma1 service` looks for this line.
+      log("error", messageOf(error), { fatal: true, stack: isUserError(error) ? undefined : Object(error).stack });
+      return 1;
+    }
   },
 } satisfies Command;
 

@@ -6,13 +6,18 @@ import { lockDataDir } from "../../server/lock.ts";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { homeDir, isWithin } from "../../shared/paths.ts";
 import { type Command, parseFlags } from "../command.ts";
-import { carryOut, say } from "../wiring/carry_out.ts";
+import { say } from "../output/say.ts";
+import { readRecord } from "../service/record.ts";
+import { carryOut } from "../wiring/carry_out.ts";
 import { planOptions, WIRING_FLAGS } from "../wiring/flags.ts";
 import { dropUnusedPackage } from "../wiring/keep_package.ts";
 
 const FLAGS = {
   ...WIRING_FLAGS,
-  "purge-data": { type: "boolean", help: "Also delete all that tma1 recorded: data/ and bin/ in its data folder" },
+  "purge-data": {
+    type: "boolean",
+    help: "Also delete all that tma1 recorded: data/, bin/ and logs/ in its data folder",
+  },
 } as const;
 
 const command: Command = {
@@ -57,10 +62,11 @@ export default command;
 function foldersToPurge({ env, settings }: PlanOptions, dryRun = false): string[] {
   const { dataDir } = settings;
   if (isWithin(dataDir, homeDir(env))) cannotPurge(`the data folder ${dataDir} also holds files of your own`);
+  if (readRecord(dataDir)) cannotPurge("the service is installed. Run `tma1 service uninstall` first");
   if (!dryRun && existsSync(join(dataDir, "data"))) {
     lockDataDir(settings, "Stop it first, then purge the data.").close();
   }
-  return ["data", "bin"].map((name) => join(dataDir, name)).filter(existsSync);
+  return ["data", "bin", "logs"].map((name) => join(dataDir, name)).filter(existsSync);
 }
 
 function cannotPurge(reason: string): never {

@@ -1,7 +1,7 @@
-import { styleText } from "node:util";
 import { structuredPatch } from "diff";
 import { applyChanges, type FileChange } from "../../adapters/wiring/apply_changes.ts";
 import type { WiringPlan } from "../../adapters/wiring/plan_wiring.ts";
+import { say } from "../output/say.ts";
 
 const LINE_STYLES = { "+": "green", "-": "red", "@": "cyan" } as const;
 
@@ -17,12 +17,6 @@ export function carryOut({ changes, receipts }: WiringPlan, dryRun = false): voi
       say("");
     }
   }
-}
-
-/** Prints one line. It may quote a project's file, so control characters are shown and not obeyed. */
-export function say(line: string, style?: Parameters<typeof styleText>[0]): void {
-  const shown = line.replace(/\r$/, "").replace(/[^\P{Cc}\t]/gu, "\uFFFD");
-  console.log("%s", style && Deno.stdout.isTerminal() && !Deno.noColor ? styleText(style, shown) : shown);
 }
 
 function diffLines({ before, text }: FileChange): string[] {

@@ -5,11 +5,13 @@ import { OverviewService } from "../../proto/gen/tma1/v1/overview_pb.ts";
 import { PerformanceService } from "../../proto/gen/tma1/v1/performance_pb.ts";
 import { SessionService } from "../../proto/gen/tma1/v1/session_pb.ts";
 import { DataService } from "../../proto/gen/tma1/v1/data_pb.ts";
+import { IntakeService } from "../../proto/gen/tma1/v1/intake_pb.ts";
 import { SqlService } from "../../proto/gen/tma1/v1/sql_pb.ts";
 import { UsageService } from "../../proto/gen/tma1/v1/usage_pb.ts";
 import { WiringService } from "../../proto/gen/tma1/v1/wiring_pb.ts";
 import type { Settings } from "../../shared/settings.ts";
 import { filterChoices } from "../../store/reports/choices.ts";
+import { intake } from "../../store/reports/intake.ts";
 import type { Recorder } from "../recorder/recorder.ts";
 import { AnomalyReports } from "./anomaly_service.ts";
 import { overviewService } from "./overview_service.ts";
@@ -28,6 +30,12 @@ export function storeServices(router: ConnectRouter, recorder: Recorder, setting
   router.service(PerformanceService, performanceService(recorder.store));
   router.service(SessionService, sessionService(recorder.store));
   router.service(DataService, dataService(recorder, settings.dataDir));
+  router.service(IntakeService, {
+    getIntake: async () => ({
+      ...await intake(recorder.store, recorder.store.host),
+      serverStartedAt: performance.timeOrigin,
+    }),
+  });
   router.service(SqlService, sqlService(recorder.userSql));
   router.service(UsageService, usageService(recorder));
   router.service(WiringService, wiringService(settings));
