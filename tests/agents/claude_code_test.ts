@@ -36,6 +36,17 @@ Deno.test("the context comes back after compaction, whose call is counted", asyn
   await station.assertCounted(claudeCode, ...turns);
 });
 
+Deno.test("a subagent's calls count once, under its own id", async () => {
+  await using station = await Workstation.with(claudeCode);
+  const delegate = { tool: "Agent", input: { description: "Look", prompt: "Look around.", run_in_background: false } };
+  const turn = await station.turn(claudeCode, [delegate, { shell: "ls" }, { say: "Looked." }]);
+  await station.assertCounted(claudeCode, turn);
+  assert.deepEqual(
+    await station.query("SELECT count(DISTINCT session_id) AS sessions, count(agent_id) AS calls FROM tma1_llm_calls"),
+    [{ sessions: 1, calls: 2 }],
+  );
+});
+
 Deno.test("with TMA1_DISABLE_INJECTION a session is recorded and told nothing", async () => {
   await using station = await Workstation.with(claudeCode);
   station.env.TMA1_DISABLE_INJECTION = "1";
