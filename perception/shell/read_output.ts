@@ -35,6 +35,8 @@ const REMARK = /^\S+\.\w+:\d+: /;
 /** Wrappers' last words, echoed commands, passes, warnings and quoted source. */
 const NOT_THE_CAUSE =
   /^(exit code|command failed|npm (ERR!|error)|ERROR task failed|Error (Trace|Context):|[>$✓✔]|ok\b|\(pass\)|PASS|FAIL(\s+\S+\s+[\d.]+s)?$|\d+ ?[|│])|\bwarning\b|\b0 (errors|fail)|script ".*" exited/i;
+/** It stands below quoted source, which may well hold the word `Error`. */
+const UNDERLINE = /^~*\^[~^]*$/;
 /** What a task runner or a logger puts before each line. */
 const LABEL = /^(\[[a-z][\w:-]*\]|@?[\w/-]+:[a-z][\w-]*:) +/;
 const SITE =
@@ -55,7 +57,9 @@ const FAILED_TEST = [
 /** Reads what a build or a test printed. */
 export function readOutput(output: string): Diagnosis {
   const lines = linesOf(output);
-  const causes = lines.filter((line) => line !== "" && !NOT_THE_CAUSE.test(line));
+  const causes = lines.filter((line, index) =>
+    line !== "" && !NOT_THE_CAUSE.test(line) && !UNDERLINE.test(lines[index + 1] ?? "")
+  );
   const error = [ERROR, TROUBLE, REMARK].flatMap((kind) => causes.find((line) => kind.test(line)) ?? [])[0] ??
     causes.at(-1);
   const failedTests = lines.flatMap((line) => FAILED_TEST.flatMap((pattern) => pattern.exec(line)?.[1] ?? []));

@@ -34,3 +34,8 @@ Deno.test("readOutput sees no failure in a passing run", () => {
   assert.equal(readOutput("✓ retries after 3 failed attempts\nTests: 9 passed").showsFailure, false);
   assert.equal(readOutput("Tests: 1 failed, 8 passed").showsFailure, true);
 });
+
+Deno.test("readOutput gives the error that was thrown, and not the source that threw it", () => {
+  const output = '/shop/a.js:1\nthrow new Error("off by " + gap);\n^\n\nError: off by 7\n    at /shop/a.js:1:7';
+  assert.equal(readOutput(output).error, "Error: off by 7");
+});

@@ -44,6 +44,7 @@ for (const agent of [claudeCode, codex, copilotCli]) {
     // Claude Code gives the model a block's reason twice.
     const blocked = agent === claudeCode ? 3 : 2;
     assert.deepEqual(turn.requests.map((request) => count(request, WARNING)), [0, 0, 0, 1, blocked, blocked]);
+    assert.match(turn.requests[3], /3 times in a row: Error: the cart total is off by 7\./);
     await station.assertCounted(agent, turn);
   });
 
