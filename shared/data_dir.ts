@@ -22,8 +22,8 @@ export function storeDir(dataDir: string): string {
 }
 
 /** Where files are made before they take their place. It is the one folder that the embedded engine may write to. */
-export function stagingDir(dataDir: string): string {
-  const folder = join(storeDir(dataDir), "staging");
+export function stagingIn(storeFolder: string): string {
+  const folder = join(storeFolder, "staging");
   Deno.mkdirSync(folder, { recursive: true });
   return folder;
 }

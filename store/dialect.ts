@@ -36,3 +36,9 @@ export function percentile(value: Sql, share: number): Sql {
     greptimedb: () => sql`approx_percentile_cont(${raw(String(share))}) WITHIN GROUP (ORDER BY ${value})`,
   });
 }
+
+/** A `nanos` column as decimal text, since a number would round it. */
+export function exactNanos(time: Sql): Sql {
+  const count = perEngine({ duckdb: () => sql`epoch_ns(${time})`, greptimedb: () => sql`CAST(${time} AS BIGINT)` });
+  return sql`CAST(${count} AS TEXT)`;
+}

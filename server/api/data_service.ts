@@ -1,7 +1,7 @@
 import type { ServiceImpl } from "@connectrpc/connect";
 import { isAbsolute } from "node:path";
 import type { DataService, ForgetRequest } from "../../proto/gen/tma1/v1/data_pb.ts";
-import { stagingDir } from "../../shared/data_dir.ts";
+import { stagingIn, storeDir } from "../../shared/data_dir.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { Amount } from "../../store/data/amount.ts";
 import type { Selection } from "../../store/data/forget.ts";
@@ -13,7 +13,7 @@ export function dataService(recorder: Recorder, dataDir: string): ServiceImpl<ty
   const archive = (): Promise<typeof import("../../store/data/archive.ts")> => import("../../store/data/archive.ts");
   return {
     async export(): Promise<{ folder: string; exported: Amount }> {
-      const folder = await Deno.makeTempDir({ dir: stagingDir(dataDir), prefix: "export-" });
+      const folder = await Deno.makeTempDir({ dir: stagingIn(storeDir(dataDir)), prefix: "export-" });
       try {
         return { folder, exported: await (await archive()).exportArchive(store, folder) };
       } catch (error) {

@@ -1,28 +1,60 @@
 /** An export is a folder with one Parquet file for each table. */
-import { UserError } from "../../shared/errors.ts";
+import { join } from "node:path";
+import { stagingIn } from "../../shared/data_dir.ts";
 import { DuckDbEngine } from "../duckdb/engine.ts";
 import { ParquetFolder, writeParquet } from "../duckdb/parquet_folder.ts";
+import type { Engine } from "../engine.ts";
+import { VIEWS } from "../published/views.ts";
 import type { Store } from "../store.ts";
+import type { Table } from "../table.ts";
+import { countedCalls, TABLES } from "../tables.ts";
 import { type Amount, measure } from "./amount.ts";
 import { readManifest, type RowCounts, writeManifest } from "./manifest.ts";
+import { pagesOf } from "./read_rows.ts";
 import { PORTABLE_TABLES, restoreRows } from "./restore.ts";
-import type { Recorded } from "./tombstones.ts";
 
 /** For analysis elsewhere. An import derives it again, at its own prices. */
 const CALLS = "tma1_llm_calls";
 
 /** Writes the store as it is at one moment. @param folder an empty one in the staging folder. */
 export async function exportArchive({ engine }: Store, folder: string): Promise<Amount> {
-  if (!(engine instanceof DuckDbEngine)) throw new UserError("Only the embedded store can be exported.");
-  const rows: RowCounts = {};
-  const amount = await engine.snapshot(async (reader) => {
+  if (engine instanceof DuckDbEngine) return await writeFiles(engine, folder);
+
+  // Only the embedded engine writes Parquet, so another's rows pass through one.
+  const scratch = await Deno.makeTempDir({ dir: folder });
+  const staged = stagingIn(scratch);
+  const copy = await DuckDbEngine.open(scratch);
+  try {
+    await copyStore(engine, copy);
+    const amount = await writeFiles(copy, staged);
+    for (const { name } of Deno.readDirSync(staged)) await Deno.rename(join(staged, name), join(folder, name));
+    return amount;
+  } finally {
+    await copy.close();
+    await Deno.remove(scratch, { recursive: true });
+  }
+}
+
+function writeFiles(engine: DuckDbEngine, folder: string): Promise<Amount> {
+  return engine.snapshot(async (reader) => {
+    const rows: RowCounts = {};
     for (const name of [CALLS, ...PORTABLE_TABLES.map(({ name }) => name)]) {
       rows[name] = await writeParquet(reader, name, folder);
     }
+    await writeManifest(folder, rows);
     return measure(reader);
   });
-  await writeManifest(folder, rows);
-  return amount;
+}
+
+async function copyStore(source: Engine, copy: Engine): Promise<void> {
+  await copy.createTables(TABLES);
+  await copy.defineViews(VIEWS);
+  // With no snapshots to be had, writes wait their turn.
+  await source.write(async (reader) => {
+    for (const table of [countedCalls, ...PORTABLE_TABLES] as Table[]) {
+      for await (const page of pagesOf(reader, table)) await copy.write((writer) => writer.append(table, page));
+    }
+  });
 }
 
 /**
@@ -38,7 +70,7 @@ export async function importArchive(store: Store, folder: string): Promise<Amoun
   for (const table of tables) await files.verify(table, rows[table.name]!);
   const before = await measure(store);
   for (const table of tables) {
-    for await (const page of files.pages<Recorded>(table, rows[table.name]!)) {
+    for await (const page of files.pages(table, rows[table.name]!)) {
       await store.change((writer, tombstones, context) => restoreRows(writer, tombstones, table, page, context));
     }
   }

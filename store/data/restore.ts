@@ -55,7 +55,8 @@ export async function restoreRows(
   }
   const kept = tombstones.coverNothing ? rows : await screened(writer, tombstones, table, rows);
   if (table === traceSessions) {
-    await placeTraces(writer, kept.map((row) => ({ ...row, kind: "trace" }) as TraceEvent), []);
+    const told = kept.map((row) => ({ ...row, kind: "trace" }) as TraceEvent);
+    await placeTraces(writer, told, told.map(({ traceId }) => traceId));
     return;
   }
 

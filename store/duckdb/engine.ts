@@ -4,21 +4,12 @@ import { Serial } from "../../shared/serial.ts";
 import type { Engine, Reader, Writer } from "../engine.ts";
 import type { QuerySession } from "../published/session.ts";
 import { identifier, join, raw, type Sql, sql } from "../sql.ts";
-import type { ColumnType, Table } from "../table.ts";
+import type { Table } from "../table.ts";
+import { COLUMN_TYPES } from "./column_types.ts";
 import { connect, copyAfresh, openDuckDb } from "./open.ts";
 import { query } from "./query.ts";
 import { UserQueries } from "./user_query.ts";
 import { DuckDbWriter } from "./writer.ts";
-
-const COLUMN_TYPES: Record<ColumnType, string> = {
-  text: "VARCHAR",
-  longText: "VARCHAR USING COMPRESSION zstd",
-  integer: "BIGINT",
-  float: "DOUBLE",
-  boolean: "BOOLEAN",
-  time: "TIMESTAMP",
-  nanos: "TIMESTAMP_NS",
-};
 
 /** The embedded engine. Only one thread may open a folder: a second takes no lock and silently loses writes. */
 export class DuckDbEngine implements Engine {
@@ -57,7 +48,11 @@ export class DuckDbEngine implements Engine {
   createTables(tables: readonly Table[]): Promise<void> {
     return this.write(async (writer) => {
       for (const table of tables) {
-        const columns = table.columns.map(({ name, type }) => sql`${identifier(name)} ${raw(COLUMN_TYPES[type])}`);
+        const columns = table.columns.map(({ name, type }) =>
+          sql`${identifier(name)} ${raw(COLUMN_TYPES[type])} ${
+            raw(type === "longText" ? "USING COMPRESSION zstd" : "")
+          }`
+        );
         await writer.query(sql`CREATE TABLE IF NOT EXISTS store.main.${table} (${join(columns)})`);
       }
     });

@@ -1,7 +1,8 @@
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
-import { mkdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { stagingIn } from "../../shared/data_dir.ts";
 import { messageOf, UserError } from "../../shared/errors.ts";
 
 export const BASE_SETTINGS = {
@@ -29,7 +30,7 @@ export async function openDuckDb(folder: string): Promise<DuckDBInstance> {
     await attach(connection, path);
     await connection.run(`
       SET GLOBAL TimeZone = 'UTC';
-      SET allowed_directories = [${literal(join(folder, "staging"))}];
+      SET allowed_directories = [${literal(stagingIn(folder))}];
       SET enable_external_access = false`);
     return instance;
   } catch (error) {
@@ -52,9 +53,8 @@ export async function connect(instance: DuckDBInstance): Promise<DuckDBConnectio
  * @returns what puts that file in the store's place. Nothing may use the store meanwhile.
  */
 export async function copyAfresh(connection: DuckDBConnection, folder: string): Promise<() => Promise<void>> {
-  const [path, fresh] = [join(folder, FILE), join(folder, "staging", FILE)];
+  const [path, fresh] = [join(folder, FILE), join(stagingIn(folder), FILE)];
   const discard = (): void => ["", ".wal"].forEach((suffix) => rmSync(fresh + suffix, { force: true }));
-  mkdirSync(dirname(fresh), { recursive: true });
   discard();
   try {
     await attach(connection, fresh, "fresh");

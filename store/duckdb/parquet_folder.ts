@@ -1,35 +1,24 @@
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import { join as joinPath } from "node:path";
 import { messageOf, UserError } from "../../shared/errors.ts";
+import { exactRows, PAGE_ROWS } from "../data/read_rows.ts";
 import type { Reader } from "../engine.ts";
 import { identifier, join, raw, type Sql, sql } from "../sql.ts";
-import type { Column, ColumnType, Table } from "../table.ts";
+import type { Column, RowOf, Table } from "../table.ts";
+import { COLUMN_TYPES } from "./column_types.ts";
 import { BASE_SETTINGS, literal } from "./open.ts";
 import { query } from "./query.ts";
-
-/** The rows of a group are held in memory whole, when written and when read. */
-const GROUP_ROWS = 2048;
-
-const TYPES: Record<ColumnType, string> = {
-  text: "VARCHAR",
-  longText: "VARCHAR",
-  integer: "BIGINT",
-  float: "DOUBLE",
-  boolean: "BOOLEAN",
-  time: "TIMESTAMP",
-  nanos: "TIMESTAMP_NS",
-};
 
 /** Writes a table or a view of the embedded engine to `<name>.parquet`. @returns how many rows. */
 export async function writeParquet(reader: Reader, name: string, folder: string): Promise<number> {
   const [written] = await reader.query<{ Count: number }>(sql`
     COPY ${identifier(name)} TO ${raw(literal(fileOf(folder, name)))}
-    (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE ${raw(String(GROUP_ROWS))})`);
+    (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE ${raw(String(PAGE_ROWS))})`);
   return written!.Count;
 }
 
 /** Reads tables from Parquet files, in an instance of its own: the store may be another engine's, and reads no files. */
-export class ParquetFolder {
+export class ParquetFolder implements Reader {
   private constructor(
     private readonly folder: string,
     private readonly instance: DuckDBInstance,
@@ -44,8 +33,7 @@ export class ParquetFolder {
   /** Reads every value of the table's file. @throws {UserError} if it is damaged, or has not that many rows. */
   async verify(table: Table, rows: number): Promise<void> {
     const required = table.columns.filter(({ nullable }) => !nullable).map(({ name }) => identifier(name));
-    const [found] = await query<{ total: number; whole: number }>(
-      this.connection,
+    const [found] = await this.query<{ total: number; whole: number }>(
       sql`SELECT count(*) AS total, count(*) FILTER (${join(required, " IS NOT NULL AND ")} IS NOT NULL) AS whole,
         max(hash(${join(table.columns.map(typed))})) FROM ${this.#file(table)}`,
     ).catch((error) => this.#refuse(table, messageOf(error).split("\n")[0]!));
@@ -54,22 +42,16 @@ export class ParquetFolder {
   }
 
   /** The rows, as they would be written. */
-  async *pages<Row>(table: Table, rows: number): AsyncGenerator<Row[]> {
-    const inNanos = table.columns.filter(({ type }) => type === "nanos");
-    const columns = table.columns.map((column) => {
-      // A number would lose the nanoseconds.
-      const value = inNanos.includes(column) ? sql`CAST(epoch_ns(${typed(column)}) AS VARCHAR)` : typed(column);
-      return sql`${value} AS ${identifier(column.name)}`;
-    });
-    for (let start = 0; start < rows; start += GROUP_ROWS) {
-      const page = await query<Record<string, string | bigint>>(
-        this.connection,
-        sql`SELECT ${join(columns)} FROM ${this.#file(table)}
-          WHERE file_row_number >= ${start} AND file_row_number < ${start + GROUP_ROWS}`,
-      );
-      for (const row of page) for (const { field } of inNanos) row[field] &&= BigInt(row[field]);
-      yield page as Row[];
+  async *pages(table: Table, rows: number): AsyncGenerator<RowOf<Table>[]> {
+    const columns = join(table.columns.map((column) => sql`${typed(column)} AS ${identifier(column.name)}`));
+    for (let start = 0; start < rows; start += PAGE_ROWS) {
+      const inPage = sql`file_row_number >= ${start} AND file_row_number < ${start + PAGE_ROWS}`;
+      yield await exactRows(this, table, sql`SELECT ${columns} FROM ${this.#file(table)} WHERE ${inPage}`);
     }
+  }
+
+  query<Result>(statement: Sql): Promise<Result[]> {
+    return query(this.connection, statement);
   }
 
   [Symbol.dispose](): void {
@@ -89,7 +71,7 @@ export class ParquetFolder {
 }
 
 function typed({ name, type }: Column): Sql {
-  return sql`CAST(${identifier(name)} AS ${raw(TYPES[type])})`;
+  return sql`CAST(${identifier(name)} AS ${raw(COLUMN_TYPES[type])})`;
 }
 
 function fileOf(folder: string, name: string): string {
