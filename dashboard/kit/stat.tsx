@@ -2,10 +2,12 @@ import type { ComponentChildren, VNode } from "preact";
 import { type Format, percent } from "./format.ts";
 import { t } from "./strings.ts";
 
-interface StatProps {
+export interface StatProps {
   label: string;
   value: number | undefined;
   format: Format;
+  /** The figure leaves something out. */
+  atLeast?: boolean;
   /** The same figure in the previous period. */
   before?: number;
   /** Colours the change. Without it, more is neither good nor bad. */
@@ -19,13 +21,13 @@ export function Stats({ children }: { children: ComponentChildren }): VNode {
   return <dl class="stats">{children}</dl>;
 }
 
-export function Stat({ label, value, format, before, better, note, trend }: StatProps): VNode {
+export function Stat({ label, value, format, atLeast, before, better, note, trend }: StatProps): VNode {
   const change = before && value !== undefined ? value / before - 1 : undefined;
   return (
     <div class="stat">
       <dt>{label}</dt>
       <dd class="stat-line">
-        <data class="stat-value" value={value}>{format(value)}</data>
+        <data class="stat-value" value={value}>{atLeast && <span class="neutral">≥ </span>}{format(value)}</data>
         {change !== undefined && <Change change={change} better={better} />}
       </dd>
       <dd class="note">{note ?? (change !== undefined && t.before({ value: format(before) }))}</dd>

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Choices } from "../../proto/gen/tma1/v1/choices_pb.ts";
 import { now } from "./clock.ts";
-import { type Period, periodOf, RANGES } from "./period.ts";
+import { type Period, periodBefore, periodOf, RANGES } from "./period.ts";
 import { route } from "./route.ts";
 
 export interface Filter extends Period {
@@ -31,3 +31,6 @@ export const filter = computed((): Filter => {
   const period = customPeriod.value ?? periodOf(range.value, now.value, choices.value?.earliest);
   return { ...period, agentSource: agent, project, model, host };
 });
+
+/** The same filter over the previous period, to compare with. */
+export const filterBefore = computed((): Filter => ({ ...filter.value, ...periodBefore(filter.value) }));

@@ -1,0 +1,53 @@
+import { strings } from "../../state/strings.ts";
+
+export const t = strings({
+  cost: ["Cost", "费用", "Coste"],
+  tokens: ["Tokens", "Token", "Tokens"],
+  requests: ["Requests", "请求", "Peticiones"],
+  latency: ["Median latency", "延迟中位数", "Latencia mediana"],
+  errors: ["Error rate", "错误率", "Tasa de errores"],
+  p95: ["p95 {value}", "p95 {value}", "p95 {value}"],
+  notReported: ["No agent reported it", "没有智能体报告", "Ningún agente la informó"],
+  byAgent: ["By agent", "按智能体", "Por agente"],
+  projects: ["Top projects", "主要项目", "Proyectos principales"],
+  models: ["Top models", "主要模型", "Modelos principales"],
+
+  live: ["Live now", "正在进行", "En curso"],
+  noneLive: ["No session is at work right now", "目前没有正在进行的会话", "Ninguna sesión está en curso"],
+  session: ["Session", "会话", "Sesión"],
+  agent: ["Agent", "智能体", "Agente"],
+  project: ["Project", "项目", "Proyecto"],
+  running: ["Duration", "时长", "Duración"],
+  lastActive: ["Last active", "最近活动", "Última actividad"],
+
+  activity: ["Activity", "活跃度", "Actividad"],
+  byHour: ["requests by hour of the week", "一周内各小时的请求数", "peticiones por hora de la semana"],
+  byHourLately: ["requests by hour, last 4 weeks", "最近 4 周各小时的请求数", "peticiones por hora, últimas 4 semanas"],
+  requestCount: ["{count} request|{count} requests", "{count} 次请求", "{count} petición|{count} peticiones"],
+  busiest: ["Busiest: {when}", "最忙：{when}", "Más actividad: {when}"],
+  fewer: ["Fewer", "少", "Menos"],
+  more: ["More", "多", "Más"],
+
+  health: ["Health", "健康状况", "Estado"],
+  good: ["Good", "良好", "Bien"],
+  warn: ["Worth a look", "值得留意", "Conviene mirar"],
+  bad: ["Needs attention", "需要处理", "Requiere atención"],
+  modelApis: ["Model APIs", "模型 API", "API de modelos"],
+  failedOf: ["{failed} of {all} requests failed", "{all} 次请求中 {failed} 次失败", "Fallaron {failed} de {all} peticiones"],
+  firstToken: ["First token", "首个 token", "Primer token"],
+  within: ["95% come within {time}", "95% 在 {time} 内到达", "El 95 % llega en {time}"],
+  pricing: ["Prices", "价格", "Precios"],
+  allPriced: ["Every request has a price", "所有请求均已定价", "Todas las peticiones tienen precio"],
+  unpriced: [
+    "{count} request has no price|{count} requests have no price",
+    "{count} 次请求无法定价",
+    "{count} petición sin precio|{count} peticiones sin precio",
+  ],
+  recording: ["Recording", "记录", "Registro"],
+  stored: ["Storing as it happens", "正在实时保存", "Se guarda al momento"],
+  unreadable: [
+    "{count} transcript cannot be read|{count} transcripts cannot be read",
+    "{count} 个会话记录无法读取",
+    "No se puede leer {count} transcripción|No se pueden leer {count} transcripciones",
+  ],
+});
