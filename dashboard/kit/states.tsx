@@ -6,12 +6,12 @@ import { t } from "./strings.ts";
 
 export interface LoadedProps<Value> {
   data: Data<Value>;
-  isEmpty?(value: Value): boolean;
+  isEmpty?(value: NoInfer<Value>): boolean;
   /** What to say when `isEmpty`. By default, that the period holds nothing. */
   empty?: ComponentChildren;
   /** The height to keep while loading, in pixels, so that the page does not jump. */
   height?: number;
-  children(value: Value): ComponentChildren;
+  children(value: NoInfer<Value>): ComponentChildren;
 }
 
 /** Shows `data` once it is there, and otherwise that it is loading, empty or failed. */

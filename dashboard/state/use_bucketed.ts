@@ -7,7 +7,10 @@ export type Bucketed<Value, Extra = unknown> = Value & Extra & { edges: number[]
 
 /** Loads a report for the filter bar's period, cut into a chart's buckets. */
 export function useBucketed<Value, Extra extends object>(
-  load: (request: NoInfer<Extra> & { filter: Filter; edges: number[] }, options: { signal: AbortSignal }) => Promise<Value>,
+  load: (
+    request: NoInfer<Extra> & { filter: Filter; edges: number[] },
+    options: { signal: AbortSignal },
+  ) => Promise<Value>,
   extra: Extra,
 ): Data<Bucketed<Value, Extra>> {
   const request = { ...extra, filter: filter.value, edges: bucketEdges(filter.value) };

@@ -21,7 +21,9 @@ export function Breakdown(): VNode {
     <DataPanel
       title={t.breakdown}
       note={data.value?.rows.length === MOST_ROWS && t.topRows({ count: MOST_ROWS })}
-      actions={<Tabs small label={t.breakdown} param="by" value={by} options={DIMENSIONS.map((one) => [one, t[one]])} />}
+      actions={
+        <Tabs small label={t.breakdown} param="by" value={by} options={DIMENSIONS.map((one) => [one, t[one]])} />
+      }
       data={data}
       height={220}
       isEmpty={hasNoCalls}
@@ -51,14 +53,21 @@ function columnsOf(dimension: Dimension, { totals }: UsageReport): Column<UsageR
     numberColumn(t.reasoning, (row) => row.usage!.reasoningTokens || undefined, compact, { minor: true }),
     numberColumn(t.cached, (row) => row.usage!.cacheHitRate, percent, { minor: true }),
     numberColumn(t.cost, (row) => row.usage!.costUsd, cost, {
-      cell: ({ usage }) => usage!.unpricedCalls && usage!.costUsd ? <span title={t.partial}>≥ {cost(usage!.costUsd)}</span> : cost(usage!.costUsd),
+      cell: ({ usage }) =>
+        usage!.unpricedCalls && usage!.costUsd
+          ? <span title={t.partial}>≥ {cost(usage!.costUsd)}</span>
+          : cost(usage!.costUsd),
     }),
     {
       label: t.share,
       minor: true,
       cell: ({ usage }) => {
         const share = (usage!.costUsd ?? NaN) / totals!.costUsd!;
-        return <span class="share"><Meter share={share} /> {percent(share)}</span>;
+        return (
+          <span class="share">
+            <Meter share={share} /> {percent(share)}
+          </span>
+        );
       },
     },
   ];

@@ -27,7 +27,9 @@ export default function Cost(): VNode {
   const split = paramOf("split", SPLITS);
   const usage = useUsageOverTime(split);
   const before = useUsageBefore();
-  const splits = <Tabs small label={t.splitBy} param="split" value={split} options={SPLITS.map((one) => [one, t[one]])} />;
+  const splits = (
+    <Tabs small label={t.splitBy} param="split" value={split} options={SPLITS.map((one) => [one, t[one]])} />
+  );
   const pace = useData(usageApi.getPace, { filter: filter.value });
   return (
     <>
@@ -56,7 +58,10 @@ export default function Cost(): VNode {
               kind="bars"
               label={t.tokensByKind}
               edges={edges}
-              series={TOKEN_KINDS.map(([kind, field]) => ({ label: t[kind], values: perBucket(edges, rows, (row) => row.usage![field]) }))}
+              series={TOKEN_KINDS.map(([kind, field]) => ({
+                label: t[kind],
+                values: perBucket(edges, rows, (row) => row.usage![field]),
+              }))}
               format={compact}
             />
           )}
@@ -73,14 +78,26 @@ function Totals({ report: { totals, unpricedModels }, before }: { report: UsageR
   return (
     <>
       <Stats>
-        <Stat label={t.cost} value={costUsd} format={cost} before={before?.costUsd} atLeast={!!costUsd && unpricedCalls > 0} />
-        <Stat label={t.perSession} value={costUsd && costUsd / sessions} format={cost} note={t.sessionCount({ count: sessions })} />
+        <Stat
+          label={t.cost}
+          value={costUsd}
+          format={cost}
+          before={before?.costUsd}
+          atLeast={!!costUsd && unpricedCalls > 0}
+        />
+        <Stat
+          label={t.perSession}
+          value={costUsd && costUsd / sessions}
+          format={cost}
+          note={t.sessionCount({ count: sessions })}
+        />
         <Stat label={t.cacheHits} value={cacheHitRate} format={percent} before={before?.cacheHitRate} better="higher" />
         <Stat label={t.cacheSaved} value={cacheSavedUsd} format={cost} note={t.againstNoCache} />
       </Stats>
       {unpricedCalls > 0 && (
         <Notice>
-          {t.unpriced({ count: unpricedCalls })} {unpricedModels.length > 0 && t.unpricedModels({ models: unpricedModels.join(", ") })}
+          {t.unpriced({ count: unpricedCalls })}{" "}
+          {unpricedModels.length > 0 && t.unpricedModels({ models: unpricedModels.join(", ") })}
         </Notice>
       )}
     </>

@@ -26,9 +26,16 @@ export function PacePanel({ pace }: { pace: Data<Pace> }): VNode {
     <DataPanel title={t.pace} note={t.anyPeriod} span={4} data={projection} height={228}>
       {({ today, month, perDay, monthEnd }) => (
         <div class="stack figures">
-          <Facts facts={[[t.lastHour, cost(pace.value?.lastHour?.costUsd)], [t.today, cost(today)], [t.thisMonth, cost(month)]]} />
+          <Facts
+            facts={[[t.lastHour, cost(pace.value?.lastHour?.costUsd)], [t.today, cost(today)], [
+              t.thisMonth,
+              cost(month),
+            ]]}
+          />
           <h3>{t.atThisPace}</h3>
-          <Facts facts={[[t.perDay, cost(perDay)], [t.perWeek, cost(perDay && perDay * 7)], [t.monthEnd, cost(monthEnd)]]} />
+          <Facts
+            facts={[[t.perDay, cost(perDay)], [t.perWeek, cost(perDay && perDay * 7)], [t.monthEnd, cost(monthEnd)]]}
+          />
         </div>
       )}
     </DataPanel>

@@ -17,7 +17,9 @@ export function project(now: number, earliest: number, spentSince: (edge: number
   const days = Math.min(PACE_DAYS, Math.max(1, (now - earliest) / DAY));
   const [month, week] = [spentSince(monthStart(now - 1, 0)), spentSince(now - PACE_DAYS * DAY)];
   const perDay = week && week / days;
-  const monthEnd = month === undefined || perDay === undefined ? undefined : month + perDay * (monthStart(now - 1, 1) - now) / DAY;
+  const monthEnd = month === undefined || perDay === undefined
+    ? undefined
+    : month + perDay * (monthStart(now - 1, 1) - now) / DAY;
   return { today: spentSince(startOfDay(now - 1)), month, perDay, monthEnd };
 }
 

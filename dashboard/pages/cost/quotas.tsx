@@ -11,7 +11,14 @@ import { t } from "./strings.ts";
 
 export function Quotas({ pace }: { pace: Data<Pace> }): VNode {
   return (
-    <DataPanel title={t.quotas} span={4} data={pace} height={228} isEmpty={({ quotas }) => quotas.length === 0} empty={t.noQuotas}>
+    <DataPanel
+      title={t.quotas}
+      span={4}
+      data={pace}
+      height={228}
+      isEmpty={({ quotas }) => quotas.length === 0}
+      empty={t.noQuotas}
+    >
       {({ quotas }) => <ul class="ranking">{quotas.map((quota, at) => <Reading key={at} {...quota} />)}</ul>}
     </DataPanel>
   );
@@ -24,7 +31,8 @@ function Reading({ agentSource, limitName, usedPercent, windowMinutes, readAt, r
   return (
     <li>
       <span class="cut">
-        <Agent source={agentSource} /> <span class="note">{limitName}{windowMinutes ? ` · ${duration(windowMinutes * MINUTE)}` : ""}</span>
+        <Agent source={agentSource} />{" "}
+        <span class="note">{limitName}{windowMinutes ? ` · ${duration(windowMinutes * MINUTE)}` : ""}</span>
       </span>
       <data value={share}>{percent(share)}</data>
       <Meter share={share} tone={share >= 0.9 ? "bad" : share >= 0.75 ? "warn" : "accent"} />

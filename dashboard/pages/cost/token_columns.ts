@@ -9,6 +9,10 @@ export const TOKEN_KINDS = [
   ["output", "outputTokens"],
 ] as const;
 
-export function tokenColumns<Row>(tokensOf: (row: Row) => Record<(typeof TOKEN_KINDS)[number][1], number>): Column<Row>[] {
-  return TOKEN_KINDS.map(([kind, field]) => numberColumn(t[kind], (row) => tokensOf(row)[field], compact, { minor: true }));
+export function tokenColumns<Row>(
+  tokensOf: (row: Row) => Record<(typeof TOKEN_KINDS)[number][1], number>,
+): Column<Row>[] {
+  return TOKEN_KINDS.map(([kind, field]) =>
+    numberColumn(t[kind], (row) => tokensOf(row)[field], compact, { minor: true })
+  );
 }

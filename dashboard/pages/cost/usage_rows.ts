@@ -67,6 +67,10 @@ export function seriesBy(
 }
 
 function keyOf(row: UsageRow, dimension: Dimension): string | undefined {
-  const keys: Partial<Record<Dimension, string>> = { model: row.model, agent: row.agentSource, project: row.projectKey };
+  const keys: Partial<Record<Dimension, string>> = {
+    model: row.model,
+    agent: row.agentSource,
+    project: row.projectKey,
+  };
   return keys[dimension];
 }

@@ -27,7 +27,13 @@ export function Health({ usage, latency }: { usage?: Usage; latency?: Latency })
   const checks = status.value ? [...usage ? usageChecks(usage, latency) : [], recordingCheck(status.value)] : [];
   const worst = (["bad", "warn", "good"] as const).find((grade) => checks.some((check) => check.grade === grade));
   return (
-    <DataPanel title={t.health} span={4} actions={worst && <Badge tone={worst}>{t[worst]}</Badge>} data={status} height={228}>
+    <DataPanel
+      title={t.health}
+      span={4}
+      actions={worst && <Badge tone={worst}>{t[worst]}</Badge>}
+      data={status}
+      height={228}
+    >
       {() => (
         <div class="checks">
           {checks.map(({ name, grade, finding, link }) => {
@@ -57,9 +63,24 @@ function usageChecks(usage: Usage, latency?: Latency): Check[] {
   const link = href(["performance"], { tab: "models" });
   const wait = latency?.ttftP95Ms;
   return [
-    { name: t.modelApis, grade: gradeOf(errorRate(usage)!, 0.01, 0.05), finding: t.failedOf({ failed, all: calls + failed }), link },
-    ...wait === undefined ? [] : [{ name: t.firstToken, grade: gradeOf(wait, 10_000, 30_000), finding: t.within({ time: duration(wait) }), link }],
-    { name: t.pricing, grade: gradeOf(unpricedCalls, 0), finding: unpricedCalls ? t.unpriced({ count: unpricedCalls }) : t.allPriced, link: href(["cost"]) },
+    {
+      name: t.modelApis,
+      grade: gradeOf(errorRate(usage)!, 0.01, 0.05),
+      finding: t.failedOf({ failed, all: calls + failed }),
+      link,
+    },
+    ...wait === undefined ? [] : [{
+      name: t.firstToken,
+      grade: gradeOf(wait, 10_000, 30_000),
+      finding: t.within({ time: duration(wait) }),
+      link,
+    }],
+    {
+      name: t.pricing,
+      grade: gradeOf(unpricedCalls, 0),
+      finding: unpricedCalls ? t.unpriced({ count: unpricedCalls }) : t.allPriced,
+      link: href(["cost"]),
+    },
   ];
 }
 

@@ -21,7 +21,14 @@ export function Heatmap(): VNode {
     timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
   });
   return (
-    <DataPanel title={t.activity} note={isShort ? t.byHourLately : t.byHour} span={8} data={data} height={190} isEmpty={({ calls }) => !calls.some(Boolean)}>
+    <DataPanel
+      title={t.activity}
+      note={isShort ? t.byHourLately : t.byHour}
+      span={8}
+      data={data}
+      height={190}
+      isEmpty={({ calls }) => !calls.some(Boolean)}
+    >
       {({ calls }) => <Cells calls={calls} />}
     </DataPanel>
   );
@@ -36,11 +43,17 @@ function Cells({ calls }: { calls: number[] }): VNode {
         {DAYS.map((day) => [
           <span key={day} class="note">{weekday(timeOf(day * 24))}</span>,
           HOURS.map((hour) => day * 24 + hour).map((at) => (
-            <i key={at} data-shade={Math.ceil(calls[at]! / most * SHADES)} title={`${nameOf(at)} · ${t.requestCount({ count: calls[at]! })}`} />
+            <i
+              key={at}
+              data-shade={Math.ceil(calls[at]! / most * SHADES)}
+              title={`${nameOf(at)} · ${t.requestCount({ count: calls[at]! })}`}
+            />
           )),
         ])}
         <span />
-        {HOURS.filter((hour) => hour % 6 === 0).map((hour) => <span key={hour} class="note hour">{clock(timeOf(hour))}</span>)}
+        {HOURS.filter((hour) => hour % 6 === 0).map((hour) => (
+          <span key={hour} class="note hour">{clock(timeOf(hour))}</span>
+        ))}
       </div>
       <p class="heatmap-key note">
         <span>{busiest}</span>

@@ -17,7 +17,14 @@ export function LiveSessions(): VNode {
   const data = useData(api(OverviewService).listLiveSessions, { filter: filter.value }, { every: POLL_MS });
   const count = data.value?.sessions.length;
   return (
-    <DataPanel title={t.live} note={!!count && <Badge tone="good">{count}</Badge>} span={8} data={data} isEmpty={() => !count} empty={t.noneLive}>
+    <DataPanel
+      title={t.live}
+      note={!!count && <Badge tone="good">{count}</Badge>}
+      span={8}
+      data={data}
+      isEmpty={() => !count}
+      empty={t.noneLive}
+    >
       {({ sessions }) => (
         <Table<LiveSession>
           label={t.live}
@@ -29,7 +36,9 @@ export function LiveSessions(): VNode {
             { label: t.agent, cell: ({ agentSource }) => <Agent source={agentSource} /> },
             { label: t.project, cell: ({ project }) => project, minor: true },
             { label: t.lastActive, cell: ({ lastActivityAt }) => <Time at={lastActivityAt} />, minor: true },
-            numberColumn(t.running, ({ startedAt, lastActivityAt }) => lastActivityAt - startedAt, duration, { minor: true }),
+            numberColumn(t.running, ({ startedAt, lastActivityAt }) => lastActivityAt - startedAt, duration, {
+              minor: true,
+            }),
             numberColumn(t.cost, ({ costUsd }) => costUsd, cost),
           ]}
         />

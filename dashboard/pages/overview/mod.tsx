@@ -49,12 +49,20 @@ function Figures(): VNode {
     <>
       {usage.value?.importing && <ImportBanner />}
       <Loaded data={usage} height={130} isEmpty={hasNoCalls} empty={<NothingMatches />}>
-        {(report) => <Totals report={report} before={before} latency={latency.value} latencyBefore={latencyBefore.value} />}
+        {(report) => (
+          <Totals report={report} before={before} latency={latency.value} latencyBefore={latencyBefore.value} />
+        )}
       </Loaded>
       <Grid>
         <DataPanel title={t.byAgent} span={8} actions={tabs} data={usage} height={228} isEmpty={hasNoCalls}>
           {(report) => (
-            <TimeChart kind="bars" label={`${t[shown]}. ${t.byAgent}`} edges={report.edges} series={seriesBy(report, "agent", (usage) => usage[field])} {...formats} />
+            <TimeChart
+              kind="bars"
+              label={`${t[shown]}. ${t.byAgent}`}
+              edges={report.edges}
+              series={seriesBy(report, "agent", (usage) => usage[field])}
+              {...formats}
+            />
           )}
         </DataPanel>
         <Health usage={usage.value?.totals} latency={latency.value} />

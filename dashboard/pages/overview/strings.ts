@@ -33,7 +33,11 @@ export const t = strings({
   warn: ["Worth a look", "值得留意", "Conviene mirar"],
   bad: ["Needs attention", "需要处理", "Requiere atención"],
   modelApis: ["Model APIs", "模型 API", "API de modelos"],
-  failedOf: ["{failed} of {all} requests failed", "{all} 次请求中 {failed} 次失败", "Fallaron {failed} de {all} peticiones"],
+  failedOf: [
+    "{failed} of {all} requests failed",
+    "{all} 次请求中 {failed} 次失败",
+    "Fallaron {failed} de {all} peticiones",
+  ],
   firstToken: ["First token", "首个 token", "Primer token"],
   within: ["95% come within {time}", "95% 在 {time} 内到达", "El 95 % llega en {time}"],
   pricing: ["Prices", "价格", "Precios"],

@@ -35,7 +35,14 @@ export function Totals({ report: { totals, edges, rows }, before, latency, laten
         better="lower"
         note={latency && (latency.p95Ms === undefined ? t.notReported : t.p95({ value: duration(latency.p95Ms) }))}
       />
-      <Stat label={t.errors} format={percent} value={errorRate(totals!)} before={before && errorRate(before)} better="lower" trend={trend("failedCalls")} />
+      <Stat
+        label={t.errors}
+        format={percent}
+        value={errorRate(totals!)}
+        before={before && errorRate(before)}
+        better="lower"
+        trend={trend("failedCalls")}
+      />
     </Stats>
   );
 }

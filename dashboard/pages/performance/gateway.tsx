@@ -1,5 +1,10 @@
 import type { VNode } from "preact";
-import { type Gateway, type GatewayChannel, type GatewayLane, PerformanceService } from "../../../proto/gen/tma1/v1/performance_pb.ts";
+import {
+  type Gateway,
+  type GatewayChannel,
+  type GatewayLane,
+  PerformanceService,
+} from "../../../proto/gen/tma1/v1/performance_pb.ts";
 import { compact, cost, count, duration, percent } from "../../kit/format.ts";
 import { Grid, Panel } from "../../kit/panel.tsx";
 import { Ranking } from "../../kit/ranking.tsx";
@@ -15,7 +20,12 @@ import { t } from "./strings.ts";
 export function GatewayView(): VNode {
   const data = useData(api(PerformanceService).getGateway, { filter: filter.value });
   return (
-    <Loaded data={data} height={320} isEmpty={({ channels, lanes }) => channels.length + lanes.length === 0} empty={t.noGateway}>
+    <Loaded
+      data={data}
+      height={320}
+      isEmpty={({ channels, lanes }) => channels.length + lanes.length === 0}
+      empty={t.noGateway}
+    >
       {(gateway) => <Figures {...gateway} />}
     </Loaded>
   );
@@ -43,7 +53,12 @@ function Figures({ channels, lanes, outcomes, sessionStates, stuckSessions, webh
     <>
       <Stats>
         <Stat label={t.messages} value={processed} format={count} note={t.wholeGateway} />
-        <Stat label={t.failureRate} value={failed / processed} format={percent} note={t.failedCount({ count: failed })} />
+        <Stat
+          label={t.failureRate}
+          value={failed / processed}
+          format={percent}
+          note={t.failedCount({ count: failed })}
+        />
         <Stat label={t.stuck} value={stuckSessions} format={count} />
         <Stat label={t.webhookErrors} value={webhookErrors} format={count} />
       </Stats>

@@ -17,7 +17,12 @@ export default function Performance(): VNode {
   const View = VIEWS[tab];
   return (
     <>
-      <Tabs label={t.views} param="tab" value={tab} options={tabs.map((one) => [one, one === "openclaw" ? "OpenClaw" : t[one]])} />
+      <Tabs
+        label={t.views}
+        param="tab"
+        value={tab}
+        options={tabs.map((one) => [one, one === "openclaw" ? "OpenClaw" : t[one]])}
+      />
       <View />
     </>
   );

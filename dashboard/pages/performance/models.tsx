@@ -1,5 +1,10 @@
 import type { VNode } from "preact";
-import { type CallError, type CallSpeed, type ModelPerformance, PerformanceService } from "../../../proto/gen/tma1/v1/performance_pb.ts";
+import {
+  type CallError,
+  type CallSpeed,
+  type ModelPerformance,
+  PerformanceService,
+} from "../../../proto/gen/tma1/v1/performance_pb.ts";
 import { TimeChart } from "../../kit/chart/chart.tsx";
 import { BAD } from "../../kit/colors.ts";
 import { compact, count, duration, type Format, percent, UNKNOWN } from "../../kit/format.ts";
@@ -26,7 +31,13 @@ export function Models(): VNode {
           <Grid>
             <Charts {...report} />
             <Panel title={t.byModel}>
-              <Table label={t.byModel} rows={report.models} columns={modelColumns()} limit={10} href={({ model }) => model && hrefWith({ model })} />
+              <Table
+                label={t.byModel}
+                rows={report.models}
+                columns={modelColumns()}
+                limit={10}
+                href={({ model }) => model && hrefWith({ model })}
+              />
             </Panel>
             <Panel title={t.apiErrors}>
               <Errors errors={report.errors} />
@@ -43,7 +54,12 @@ function Totals(totals: CallSpeed): VNode {
   return (
     <Stats>
       <Stat label={t.requests} value={totals.calls} format={count} />
-      <Stat label={t.errorRate} value={errorRate(totals)} format={percent} note={t.failedCount({ count: totals.failedCalls })} />
+      <Stat
+        label={t.errorRate}
+        value={errorRate(totals)}
+        format={percent}
+        note={t.failedCount({ count: totals.failedCalls })}
+      />
       <Stat label={t.medianLatency} value={p50Ms} format={duration} note={t.p95({ value: duration(p95Ms) })} />
       <Stat label={t.firstToken} value={ttftP50Ms} format={duration} note={t.p95({ value: duration(ttftP95Ms) })} />
       <Stat label={t.speed} value={totals.tokensPerSecond} format={speed} />
@@ -52,8 +68,15 @@ function Totals(totals: CallSpeed): VNode {
 }
 
 function Charts({ edges, buckets }: Bucketed<ModelPerformance>): VNode {
-  function lines(title: string, format: Format, figures: Record<string, (row: CallSpeed) => number | undefined>): VNode {
-    const series = Object.entries(figures).map(([label, figure]) => ({ label, values: perBucket(edges, buckets, figure) }));
+  function lines(
+    title: string,
+    format: Format,
+    figures: Record<string, (row: CallSpeed) => number | undefined>,
+  ): VNode {
+    const series = Object.entries(figures).map(([label, figure]) => ({
+      label,
+      values: perBucket(edges, buckets, figure),
+    }));
     return (
       <Panel title={title} span={6}>
         {series[0]!.values.some(Boolean)
@@ -66,11 +89,24 @@ function Charts({ edges, buckets }: Bucketed<ModelPerformance>): VNode {
   return (
     <>
       {lines(t.latency, duration, { [t.median]: (row) => row.latency!.p50Ms, p95: (row) => row.latency!.p95Ms })}
-      {lines(t.firstToken, duration, { [t.median]: (row) => row.latency!.ttftP50Ms, p95: (row) => row.latency!.ttftP95Ms })}
+      {lines(t.firstToken, duration, {
+        [t.median]: (row) => row.latency!.ttftP50Ms,
+        p95: (row) => row.latency!.ttftP95Ms,
+      })}
       {lines(t.speed, speed, { [t.speed]: (row) => row.tokensPerSecond })}
       <Panel title={t.failedRequests} span={6}>
         {failures.values.some(Boolean)
-          ? <TimeChart kind="bars" label={t.failedRequests} edges={edges} series={[failures]} format={count} formatY={compact} height={160} />
+          ? (
+            <TimeChart
+              kind="bars"
+              label={t.failedRequests}
+              edges={edges}
+              series={[failures]}
+              format={count}
+              formatY={compact}
+              height={160}
+            />
+          )
           : <Empty>{t.noFailures}</Empty>}
       </Panel>
     </>
@@ -97,5 +133,13 @@ function Errors({ errors }: { errors: CallError[] }): VNode {
     { label: t.last, cell: ({ ts }) => <Time at={ts} />, sortBy: ({ ts }) => ts },
     numberColumn(t.times, (error) => error.count, count),
   ];
-  return <Table label={t.apiErrors} rows={errors} columns={columns} limit={6} href={({ sessionId, ts }) => sessionHref(sessionId, ts)} />;
+  return (
+    <Table
+      label={t.apiErrors}
+      rows={errors}
+      columns={columns}
+      limit={6}
+      href={({ sessionId, ts }) => sessionHref(sessionId, ts)}
+    />
+  );
 }

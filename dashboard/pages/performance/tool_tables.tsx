@@ -16,7 +16,11 @@ export function ToolTable({ tools }: { tools: ToolFigures[] }): VNode {
     numberColumn(t.failed, ({ failed }) => failed, count),
     numberColumn(t.failureRate, rate, percent, {
       minor: true,
-      cell: (tool) => <span class="share"><Meter share={rate(tool)} tone="bad" /> {percent(rate(tool))}</span>,
+      cell: (tool) => (
+        <span class="share">
+          <Meter share={rate(tool)} tone="bad" /> {percent(rate(tool))}
+        </span>
+      ),
     }),
     ...timeColumns(),
   ];
@@ -24,7 +28,11 @@ export function ToolTable({ tools }: { tools: ToolFigures[] }): VNode {
 }
 
 export function PermissionTable({ waits }: { waits: PermissionWait[] }): VNode {
-  const columns: Column<PermissionWait>[] = [...nameColumns(), numberColumn(t.asked, ({ requests }) => requests, count), ...timeColumns()];
+  const columns: Column<PermissionWait>[] = [
+    ...nameColumns(),
+    numberColumn(t.asked, ({ requests }) => requests, count),
+    ...timeColumns(),
+  ];
   return <Table label={t.permissions} rows={waits} columns={columns} limit={6} />;
 }
 
@@ -34,7 +42,13 @@ export function Failures({ runs }: { runs: ToolRun[] }): VNode {
 }
 
 export function Slowest({ runs }: { runs: ToolRun[] }): VNode {
-  return <Runs label={t.slowest} runs={runs} last={numberColumn(t.duration, ({ durationMs }) => durationMs, duration)} />;
+  return (
+    <Runs
+      label={t.slowest}
+      runs={runs}
+      last={numberColumn(t.duration, ({ durationMs }) => durationMs, duration)}
+    />
+  );
 }
 
 function Runs({ label, runs, last }: { label: string; runs: ToolRun[]; last: Column<ToolRun> }): VNode {
@@ -44,13 +58,26 @@ function Runs({ label, runs, last }: { label: string; runs: ToolRun[]; last: Col
     { label: t.subject, cell: ({ subject }) => <code title={subject}>{subject}</code>, grow: true, minor: last.grow },
     last,
   ];
-  return <Table label={label} rows={runs} columns={columns} limit={6} href={({ sessionId, ts }) => sessionHref(sessionId, ts)} />;
+  return (
+    <Table
+      label={label}
+      rows={runs}
+      columns={columns}
+      limit={6}
+      href={({ sessionId, ts }) => sessionHref(sessionId, ts)}
+    />
+  );
 }
 
 function nameColumns(): Column<ToolFigures | PermissionWait>[] {
   return [
     { label: t.tool, cell: ({ toolName = t.unknown }) => toolName, sortBy: ({ toolName }) => toolName, grow: true },
-    { label: t.agent, cell: ({ agentSource = "" }) => <Agent source={agentSource} />, sortBy: ({ agentSource }) => agentSource, minor: true },
+    {
+      label: t.agent,
+      cell: ({ agentSource = "" }) => <Agent source={agentSource} />,
+      sortBy: ({ agentSource }) => agentSource,
+      minor: true,
+    },
   ];
 }
 

@@ -1,5 +1,9 @@
 import type { VNode } from "preact";
-import { PerformanceService, type ToolFigures, type ToolPerformance } from "../../../proto/gen/tma1/v1/performance_pb.ts";
+import {
+  PerformanceService,
+  type ToolFigures,
+  type ToolPerformance,
+} from "../../../proto/gen/tma1/v1/performance_pb.ts";
 import { TimeChart } from "../../kit/chart/chart.tsx";
 import { BAD, NEUTRAL, seriesColor } from "../../kit/colors.ts";
 import { compact, count, duration, percent } from "../../kit/format.ts";
@@ -35,7 +39,13 @@ export function Tools(): VNode {
             <Panel title={t.slowest} span={6}>
               <Slowest runs={report.slowest} />
             </Panel>
-            <DataPanel title={t.permissions} span={6} data={waits} isEmpty={({ tools }) => tools.length === 0} empty={t.noPermissions}>
+            <DataPanel
+              title={t.permissions}
+              span={6}
+              data={waits}
+              isEmpty={({ tools }) => tools.length === 0}
+              empty={t.noPermissions}
+            >
               {({ tools }) => <PermissionTable waits={tools} />}
             </DataPanel>
           </Grid>
@@ -61,7 +71,21 @@ function Calls({ edges, buckets }: Bucketed<ToolPerformance>): VNode {
   const series = [
     { label: t.failed, color: BAD, values: perBucket(edges, buckets, ({ failed }) => failed) },
     { label: t.stopped, color: NEUTRAL, values: perBucket(edges, buckets, ({ stopped }) => stopped) },
-    { label: t.otherCalls, color: seriesColor(0), values: perBucket(edges, buckets, ({ calls, failed, stopped }) => calls - failed - stopped) },
+    {
+      label: t.otherCalls,
+      color: seriesColor(0),
+      values: perBucket(edges, buckets, ({ calls, failed, stopped }) => calls - failed - stopped),
+    },
   ];
-  return <TimeChart kind="bars" label={t.callsOverTime} edges={edges} series={series} format={count} formatY={compact} height={170} />;
+  return (
+    <TimeChart
+      kind="bars"
+      label={t.callsOverTime}
+      edges={edges}
+      series={series}
+      format={count}
+      formatY={compact}
+      height={170}
+    />
+  );
 }

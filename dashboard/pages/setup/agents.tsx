@@ -36,14 +36,24 @@ export function Agents(): VNode {
 
 function Wired({ agentSource: source, present, install, parts, error }: AgentWiring): VNode {
   const faulty = parts.filter(({ state }) => state !== "wired");
-  if (error) return <Entry source={source} badge={<Badge tone="bad">{t.unreadable}</Badge>}><p>{error}</p></Entry>;
+  if (error) {
+    return (
+      <Entry source={source} badge={<Badge tone="bad">{t.unreadable}</Badge>}>
+        <p>{error}</p>
+      </Entry>
+    );
+  }
   if (faulty.length === 0) return <Entry source={source} badge={<Badge tone="good">{t.connected}</Badge>} />;
 
   // Agents share the hook script, so that one being in place says nothing of this agent.
   const isStarted = parts.some(({ purpose, state }) => purpose === "hooks" && state !== "missing");
   if (!isStarted) {
     const badge = <Badge tone={present ? "warn" : "neutral"}>{present ? t.notConnected : t.notFound}</Badge>;
-    return <Entry source={source} badge={badge}><CodeBlock text={install} /></Entry>;
+    return (
+      <Entry source={source} badge={badge}>
+        <CodeBlock text={install} />
+      </Entry>
+    );
   }
   return (
     <Entry source={source} badge={<Badge tone="warn">{t.partly}</Badge>}>
@@ -63,7 +73,9 @@ function Entry({ source, badge, children }: { source: string; badge?: VNode; chi
   return (
     <div class="entry stack">
       <div class="row">
-        <h3><Agent source={source} /></h3>
+        <h3>
+          <Agent source={source} />
+        </h3>
         {badge}
         {seen && <span class="note">{t.seen({ count: seen.sessions, when: ago(seen.lastSeen) })}</span>}
       </div>

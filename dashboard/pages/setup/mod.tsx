@@ -32,7 +32,9 @@ function Welcome(): VNode {
     <div class="welcome stack">
       <h2>{t.welcome}</h2>
       <p>{t.nothingYet}</p>
-      <div class="row">{t.tryDemo} <CodeBlock text="tma1 serve --demo" /></div>
+      <div class="row">
+        {t.tryDemo} <CodeBlock text="tma1 serve --demo" />
+      </div>
     </div>
   );
 }
@@ -42,9 +44,15 @@ function History({ error, transcripts }: Status): VNode {
   return (
     <div class="stack">
       {error && <Notice tone="bad">{error}</Notice>}
-      {transcripts?.filesPending ? <ImportProgress {...transcripts} /> : <p>{files > 0 ? t.imported({ count: files }) : t.noHistory}</p>}
+      {transcripts?.filesPending
+        ? <ImportProgress {...transcripts} />
+        : <p>{files > 0 ? t.imported({ count: files }) : t.noHistory}</p>}
       {broken + unknown > 0 && <p class="note">{t.skipped({ broken, unknown })}</p>}
-      {unreadable.map(({ path, error }) => <Notice key={path}><code>{path}</code>: {error}</Notice>)}
+      {unreadable.map(({ path, error }) => (
+        <Notice key={path}>
+          <code>{path}</code>: {error}
+        </Notice>
+      ))}
     </div>
   );
 }
