@@ -83,7 +83,14 @@ Deno.test("repeated_failed_build is cleared by another agent's pass in the same 
 Deno.test("no match, an interrupt or a denial is no failure", () => {
   const agent = new Stage().agent();
   for (
-    const command of ["grep -r TODO src", "rg x | head", "git diff --exit-code", "make 2>&1 | grep error", "[ -f a ]"]
+    const command of [
+      "grep -r TODO src",
+      "rg x | head",
+      "git diff --exit-code",
+      "make 2>&1 | grep error",
+      "[ -f a ]",
+      "pytest --version",
+    ]
   ) {
     agent.fail(command, "", 3);
   }

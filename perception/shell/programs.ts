@@ -42,6 +42,7 @@ const SCRIPT = /^(?:(?:node|python3?|ruby|bash|sh) )?(?:\S*[/_-])?(build|compile
 export function purposeOf([program = "", ...args]: string[]): Purpose {
   const name = programName(program);
   const text = [name, ...args.slice(0, 8)].join(" ");
+  if (args.length === 1 && /^--(version|help)$/.test(args[0]!)) return "look";
   if (TEST.test(text)) return "test";
   if (BUILD.test(text)) return LINT.test(text) ? "lint" : "build";
   const script = SCRIPT.exec(`${program} ${args[0] ?? ""}`)?.[1];

@@ -3,6 +3,7 @@ import { eventually, Tma1 } from "./server.ts";
 
 interface ToolOptions {
   error?: string;
+  tool_response?: object;
   work?(): void;
   session_id?: string;
 }
@@ -11,14 +12,17 @@ interface ToolOptions {
 export class ShopSession {
   readonly scratch = new ScratchFolder();
   readonly root = this.scratch.path("shop");
+  /** Everything that the agent has been told. */
+  readonly heard: string[] = [];
   #calls = 0;
 
-  constructor(readonly tma1: Tma1) {}
+  constructor(readonly tma1: Tma1, files: Record<string, string>, readonly id = "session-1") {
+    this.write(files);
+    this.scratch.repository("shop");
+  }
 
   static async start(files: Record<string, string>, env: Record<string, string> = {}) {
-    const session = new ShopSession(new Tma1(env));
-    session.write(files);
-    session.scratch.repository("shop");
+    const session = new ShopSession(new Tma1(env), files);
     await session.tma1.start();
     return session;
   }
@@ -29,14 +33,16 @@ export class ShopSession {
 
   /** @returns what the agent is told. */
   async hook(event: string, fields: object = {}) {
-    const reply = await this.tma1.hook({ session_id: "session-1", hook_event_name: event, cwd: this.root, ...fields });
+    const reply = await this.tma1.hook({ session_id: this.id, hook_event_name: event, cwd: this.root, ...fields });
     const { hookSpecificOutput, reason = "" } = JSON.parse(reply || "{}");
-    return String(hookSpecificOutput?.additionalContext ?? reason);
+    const told = String(hookSpecificOutput?.additionalContext ?? reason);
+    if (told) this.heard.push(told);
+    return told;
   }
 
   /** One tool call, which fails if it has an `error`. `work` is what it does while it runs. */
   async tool(name: string, input: object, { error, work, ...fields }: ToolOptions = {}) {
-    const call = { tool_name: name, tool_input: input, tool_use_id: `call-${this.#calls++}`, ...fields };
+    const call = { tool_name: name, tool_input: input, tool_use_id: `${this.id}-call-${this.#calls++}`, ...fields };
     await this.hook("PreToolUse", call);
     work?.();
     return error === undefined
