@@ -16,13 +16,13 @@ export interface LoadedProps<Value> {
 
 /** Shows `data` once it is there, and otherwise that it is loading, empty or failed. */
 export function Loaded<Value>({ data, isEmpty, empty, height = 120, children }: LoadedProps<Value>): VNode {
-  const { value, error, loading, reload } = data;
+  const { value, error, loading, stale, reload } = data;
   if (error !== undefined) return <Failure error={error} retry={reload} />;
   if (value === undefined) {
     return <div class="skeleton" style={{ height }} role="status" aria-busy aria-label={t.loading} />;
   }
   return (
-    <div class="loaded" aria-busy={loading}>
+    <div class={stale ? "loaded stale" : "loaded"} aria-busy={loading}>
       {isEmpty?.(value) ? <Empty>{empty ?? t.nothing}</Empty> : children(value)}
     </div>
   );

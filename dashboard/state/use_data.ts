@@ -1,11 +1,14 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { now } from "./clock.ts";
+import { type Route, route } from "./route.ts";
 
 export interface Data<Value> {
   /** The latest answer. It stays while the next one loads. */
   value?: Value;
   error?: unknown;
   loading: boolean;
+  /** True while `value` answers a view that the user has left. A refresh does not make it so. */
+  stale?: boolean;
   reload(): void;
 }
 
@@ -27,15 +30,16 @@ export function useData<Request, Value>(
   { every, refreshes = true }: DataOptions = {},
 ): Data<Value> {
   const [reloads, setReloads] = useState(0);
-  const [answer, setAnswer] = useState<{ key?: string; value?: Value; error?: unknown }>({});
+  const [answer, setAnswer] = useState<{ key?: string; view?: Route; value?: Value; error?: unknown }>({});
   const key = JSON.stringify([request, reloads, refreshes && now.value]);
+  const view = route.peek();
   const reload = useRef(() => setReloads((count) => count + 1)).current;
 
   useEffect(() => {
     const abort = new AbortController();
     const { signal } = abort;
     load(request, { signal }).then(
-      (value) => signal.aborted || setAnswer({ key, value }),
+      (value) => signal.aborted || setAnswer({ key, view, value }),
       (error) => signal.aborted || setAnswer({ key, error }),
     );
     return () => abort.abort();
@@ -48,5 +52,5 @@ export function useData<Request, Value>(
     return () => clearInterval(timer);
   }, [every, loading]);
 
-  return { value: answer.value, error: answer.error, loading, reload };
+  return { value: answer.value, error: answer.error, loading, stale: loading && answer.view !== view, reload };
 }

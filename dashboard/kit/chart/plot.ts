@@ -21,6 +21,8 @@ export interface Plot {
   onSelect?(first: number, last: number): void;
 }
 
+/** For an axis of counts, which has no use for 0.5. */
+const WHOLE_STEPS = Array.from({ length: 22 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
 const FONT = "11px Inter, system-ui, sans-serif";
 
 /** Draws into `element`, in the text and border colours that it has now. Bars are stacked. */
@@ -29,6 +31,7 @@ export function drawPlot(element: HTMLElement, plot: Plot): uPlot {
   const { color, borderTopColor } = getComputedStyle(element);
   const step = xs.length > 1 ? (xs.at(-1)! - xs[0]!) / (xs.length - 1) : 1;
   const axis = { stroke: color, font: FONT, ticks: { show: false } };
+  const isWhole = series.every(({ values }) => values.every((value = 0) => Number.isInteger(value)));
   // The tallest bar of a stack is drawn first, and the others over it.
   const drawn = kind === "bars" ? stacked(series).reverse() : series;
 
@@ -57,7 +60,8 @@ export function drawPlot(element: HTMLElement, plot: Plot): uPlot {
       },
       {
         ...axis,
-        space: 36,
+        space: 30,
+        ...isWhole && { incrs: WHOLE_STEPS },
         grid: { stroke: borderTopColor, width: 1 },
         size: (_, labels) => 16 + Math.max(24, ...(labels ?? []).map((label) => label.length * 6.5)),
         values: (_, ticks) => ticks.map((tick) => formatY(tick)),
