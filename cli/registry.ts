@@ -15,9 +15,12 @@ export const COMMANDS: Record<string, CommandEntry> = {
   doctor: { summary: "Find what is wrong, and how to fix it", load: () => import("./commands/doctor.ts") },
   query: { summary: "Run read-only SQL on what is recorded", load: () => import("./commands/query.ts") },
   usage: { summary: "Show calls, tokens and cost", load: () => import("./commands/usage.ts") },
+  search: { summary: "Find text in every session", load: () => import("./commands/search.ts") },
+  sessions: { summary: "List sessions, or print one", load: () => import("./commands/sessions.ts") },
   build: { summary: "Run a build or a watcher, and tell agents its errors", load: () => import("./commands/build.ts") },
   replay: { summary: "Show what a recorded session would have been told", load: () => import("./commands/replay.ts") },
   export: { summary: "Write everything recorded to Parquet files", load: () => import("./commands/export.ts") },
   import: { summary: "Merge an export into the store", load: () => import("./commands/import.ts") },
   forget: { summary: "Remove a session, a project or old data for good", load: () => import("./commands/forget.ts") },
+  "mcp-serve": { summary: "Serve the MCP tools to an agent", load: () => import("./commands/mcp_serve.ts") },
 };

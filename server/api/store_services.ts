@@ -3,6 +3,7 @@ import { AnomalyService } from "../../proto/gen/tma1/v1/anomalies_pb.ts";
 import { ChoicesService } from "../../proto/gen/tma1/v1/choices_pb.ts";
 import { OverviewService } from "../../proto/gen/tma1/v1/overview_pb.ts";
 import { PerformanceService } from "../../proto/gen/tma1/v1/performance_pb.ts";
+import { SearchService } from "../../proto/gen/tma1/v1/search_pb.ts";
 import { SessionService } from "../../proto/gen/tma1/v1/session_pb.ts";
 import { DataService } from "../../proto/gen/tma1/v1/data_pb.ts";
 import { IntakeService } from "../../proto/gen/tma1/v1/intake_pb.ts";
@@ -16,6 +17,7 @@ import type { Recorder } from "../recorder/recorder.ts";
 import { AnomalyReports } from "./anomaly_service.ts";
 import { overviewService } from "./overview_service.ts";
 import { performanceService } from "./performance_service.ts";
+import { searchService } from "./search_service.ts";
 import { sessionService } from "./session_service.ts";
 import { dataService } from "./data_service.ts";
 import { sqlService } from "./sql_service.ts";
@@ -28,6 +30,7 @@ export function storeServices(router: ConnectRouter, recorder: Recorder, setting
   router.service(ChoicesService, { getChoices: () => filterChoices(recorder.store) });
   router.service(OverviewService, overviewService(recorder));
   router.service(PerformanceService, performanceService(recorder.store));
+  router.service(SearchService, searchService(recorder));
   router.service(SessionService, sessionService(recorder.store));
   router.service(DataService, dataService(recorder, settings.dataDir));
   router.service(IntakeService, {

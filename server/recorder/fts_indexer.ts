@@ -39,6 +39,7 @@ export class FtsIndexer implements Indexer {
   #damaged = false;
   /** Until the index is known to hold everything, search scans the store. */
   #whole = false;
+  #started = false;
   #closed = false;
 
   constructor(private readonly store: Reader, folder: string) {
@@ -68,7 +69,8 @@ export class FtsIndexer implements Indexer {
         messages.push({ sessionId, messageId, ts, messageType, author, content });
       }
     }
-    if (messages.length === 0 || this.#damaged) return;
+    // A command that only passes through leaves its messages to the server's first sync.
+    if (messages.length === 0 || this.#damaged || !this.#started) return;
     this.#behind++;
     const added = this.#use((writer) => writer.add(this.#path, messages))
       // A new session may be the parent of a fork, whose copies are then no longer to be found.
@@ -77,7 +79,13 @@ export class FtsIndexer implements Indexer {
     if (this.#behind > MAX_BEHIND) await added;
   }
 
+  start(): void {
+    this.#started = true;
+    this.sync();
+  }
+
   sync(): void {
+    if (!this.#started) return;
     this.#syncWanted = true;
     if (this.#timer !== undefined || this.#syncing || this.#closed) return;
     const due = this.#syncedAt + (this.#failures > 1 ? RETRY_MS : SYNC_EVERY_MS);

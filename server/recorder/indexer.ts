@@ -7,7 +7,9 @@ export interface Indexer extends SearchIndex {
   readonly pending: number;
   /** Takes events that were just stored. It resolves when there is room for more, and never fails. */
   add(events: readonly Event[]): Promise<void>;
-  /** To be called at the start, and after messages were added to or removed from the store in any other way. */
+  /** Until it is called nothing is indexed, so that a command which opens the store for a moment loses no time. */
+  start(): void;
+  /** To be called after messages were added to or removed from the store in any other way. */
   sync(): void;
   /** The same, and once it resolves the index holds no word of a removed message. */
   erase(): Promise<void>;

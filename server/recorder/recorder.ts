@@ -13,6 +13,8 @@ import type { TranscriptProgress } from "../transcripts/progress.ts";
 import { Tailer } from "../transcripts/tailer.ts";
 import { OnDemandWorker } from "../workers/on_demand.ts";
 import type { OtlpWorker } from "../workers/otlp.ts";
+import type { Indexer } from "./indexer.ts";
+import { openIndexer } from "./open_indexer.ts";
 import { Pricing } from "./pricing.ts";
 import { Retention } from "./retention.ts";
 import { Spool } from "./spool.ts";
@@ -37,6 +39,7 @@ export class Recorder {
   readonly otlpWorker = new OnDemandWorker<OtlpWorker>("otlp");
   readonly tailer: Tailer;
   readonly userSql: UserSql;
+  readonly indexer: Indexer;
   readonly retention: Retention;
   readonly #queue = new WriteQueue((batches) => this.#store(batches));
   readonly #spool: Spool;
@@ -56,6 +59,7 @@ export class Recorder {
   ) {
     this.userSql = new UserSql(store, settings.queryConcurrency);
     this.retention = new Retention(store, settings.dataTtlMs, async () => await onErased?.());
+    this.indexer = openIndexer(store, settings);
     const enqueue = (batch: Batch): Promise<void> => this.#queue.add(batch);
     this.#spool = new Spool(join(storeDir(settings.dataDir), "spool"), settings.spoolMb * 2 ** 20, enqueue);
     // A transcript is its own spool: it is read on from where the store left off.
@@ -80,6 +84,7 @@ export class Recorder {
 
   /** Imports the history, and from then on follows the transcripts. */
   follow(): void {
+    this.indexer.start();
     this.#spool.replay();
     this.pricing.follow();
     this.tailer.follow();
@@ -101,7 +106,8 @@ export class Recorder {
     const transcripts = this.tailer.progress();
     this.pricing.look();
     const spooled = this.#spool.size;
-    const pending = this.#queue.size + spooled + this.tailer.pending + this.pricing.pending + this.retention.pending;
+    const pending = this.#queue.size + spooled + this.tailer.pending + this.indexer.pending + this.pricing.pending +
+      this.retention.pending;
     return { pending, error: this.#error, transcripts, spooled };
   }
 
@@ -118,6 +124,7 @@ export class Recorder {
     await Promise.all([this.tailer.stop(), this.pricing.stop(), this.#spool.stop()]);
     await this.#queue.drained();
     this.otlpWorker.stop();
+    await this.indexer.close();
     await this.store.close();
   }
 
@@ -129,6 +136,7 @@ export class Recorder {
     });
     if (this.#error !== undefined) log("info", "Storing works again");
     this.#error = undefined;
+    await this.indexer.add(batches.flatMap(({ events }) => events));
 
     const since = Date.now() - JOURNAL_MS;
     const active = calls.filter(({ ts }) => ts > since);

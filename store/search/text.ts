@@ -1,5 +1,5 @@
 /** What search takes a message's text, its letters and its words to be. The index and the matcher share it. */
-import { withoutEscapes } from "../../perception/inline.ts";
+import { stripVTControlCharacters } from "node:util";
 
 const SCRIPTS_WITHOUT_SPACES = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"];
 /** A character that counts as a word by itself. Korean has spaces, but its words run on into their particles. */
@@ -10,10 +10,13 @@ const LONERS = new RegExp(LONER, "gv");
 const SEPARATORS = new RegExp(`[^${LETTER}\\p{Extended_Pictographic}]`, "gv");
 const INSIDE_WORD = new RegExp(`(?<=[${LETTER}--${LONER}])(?=[${LETTER}--${LONER}])`, "yv");
 const BEYOND_ASCII = /[\x80-\uffff]+/g;
+/** Some agents put what a hook said inside the prompt or the tool result that it came with. */
+const CONTEXT_BLOCK = /<tma1-context>\r?\n[^]{0,4000}?<\/tma1-context>/g;
 
 /** A message as a person reads it: no colours, and a tool's arguments without the JSON around them. */
 export function readableText({ messageType, content }: { messageType: string; content: string }): string {
-  return withoutEscapes(messageType === "tool_use" ? argumentValues(content) : content).normalize();
+  const text = messageType === "tool_use" ? argumentValues(content) : content;
+  return (text.includes("\x1b") ? stripVTControlCharacters(text) : text).replace(CONTEXT_BLOCK, " ").normalize();
 }
 
 function argumentValues(json: string): string {

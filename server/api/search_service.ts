@@ -1,0 +1,25 @@
+import type { ServiceImpl } from "@connectrpc/connect";
+import type { SearchService } from "../../proto/gen/tma1/v1/search_pb.ts";
+import { search, type SearchResult } from "../../store/search/search.ts";
+import type { Recorder } from "../recorder/recorder.ts";
+
+/** More than a live session writes at once. */
+const IMPORT_BYTES = 1 << 20;
+
+export function searchService(recorder: Recorder): ServiceImpl<typeof SearchService> {
+  return {
+    async search(
+      { query, filter, place, offset, limit, snippetLimit },
+    ): Promise<SearchResult & { incomplete: boolean }> {
+      const incomplete = recorder.tailer.progress().bytesPending > IMPORT_BYTES;
+      const result = await search(recorder.store, recorder.indexer, {
+        query,
+        scope: { ...filter, place },
+        offset,
+        limit: Math.min(limit || 10, 100),
+        snippetLimit: Math.min(snippetLimit || 3, 20),
+      });
+      return { ...result, incomplete };
+    },
+  };
+}
