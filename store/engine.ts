@@ -10,6 +10,8 @@ export interface Reader {
 
 /** Sees its own writes. There is no update, and no promise that a failed write leaves nothing behind. */
 export interface Writer extends Reader {
+  /** `values`, without any that the engine can tell at once are in no row's text `field`. */
+  perhapsHeld(table: Table, field: string, values: string[]): Promise<string[]>;
   /** A row whose key and `ts` are already there is not doubled. */
   add<F extends Fields>(table: Table<F>, rows: readonly Row<F>[]): Promise<void>;
   /** Adds rows whose keys the caller knows to be absent. */

@@ -18,8 +18,7 @@ export async function mergeRows<F extends Fields>(
 ): Promise<void> {
   if (parts.length === 0) return;
   const gone = new Set(superseded.map((row) => table.identityOf(row)));
-  const found = (await writer.query<Row<F>>(sql`SELECT * FROM ${table} WHERE ${table.withKeysOf(parts)}`))
-    .filter((row) => !gone.has(table.identityOf(row)));
+  const found = (await storedRows(writer, table, parts)).filter((row) => !gone.has(table.identityOf(row)));
   const merged = new Map<string, Row<F>>();
   for (const part of [...found, ...parts]) {
     const key = table.keyOf(part);
@@ -27,6 +26,20 @@ export async function mergeRows<F extends Fields>(
     merged.set(key, earlier ? merge(earlier, part) : part);
   }
   await rewriteRows(writer, table, [...found, ...superseded], [...merged.values()]);
+}
+
+/** Those with the key of one of `rows`. */
+async function storedRows<F extends Fields>(
+  writer: Writer,
+  table: Table<F>,
+  rows: readonly Row<F>[],
+): Promise<Row<F>[]> {
+  const [field] = table.key;
+  const valueOf = (row: Row<F>): string => Reflect.get(row, field) as string;
+  const held = new Set(await writer.perhapsHeld(table, field, [...new Set(rows.map(valueOf))]));
+  if (held.size === 0) return [];
+  const where = table.withKeysOf(rows.filter((row) => held.has(valueOf(row))));
+  return await writer.query(sql`SELECT * FROM ${table} WHERE ${where}`);
 }
 
 /**

@@ -13,7 +13,8 @@ type Job = ReadJob & Sighting;
 /** Which transcripts have something unread, and how far each has been read. */
 export class Backlog {
   #positions = new Map<string, Position>();
-  readonly #waiting = new Map<string, Sighting & { unread: number }>();
+  #waiting = new Map<string, Sighting & { unread: number }>();
+  #inOrder = true;
   readonly #unreadable = new UnreadableFiles();
   /** When each of the most recently changed files was. */
   readonly #changedAt = new Map<string, number>();
@@ -42,13 +43,16 @@ export class Backlog {
     if (read === stamp) return false;
     const unread = this.#waiting.get(path)?.unread ?? Math.max(0, size - parseInt(read ?? "0"));
     this.#waiting.set(path, { ...sighting, unread });
+    this.#inOrder = false;
     return true;
   }
 
   /** The most recently changed first. */
   next(): Job[] {
-    return [...this.#waiting.values()].sort((a, b) => b.modifiedAt - a.modifiedAt).slice(0, JOBS_PER_BATCH)
-      .map((sighting) => ({ ...sighting, cursor: this.#positions.get(sighting.path)?.cursor }));
+    if (!this.#inOrder) this.#waiting = new Map([...this.#waiting].sort(([, a], [, b]) => b.modifiedAt - a.modifiedAt));
+    this.#inOrder = true;
+    return this.#waiting.values().take(JOBS_PER_BATCH)
+      .map((sighting) => ({ ...sighting, cursor: this.#positions.get(sighting.path)?.cursor })).toArray();
   }
 
   /** @returns the file's new position, to be stored with what was read. */

@@ -5,7 +5,7 @@ import { messageOf } from "../../shared/errors.ts";
 import { prepareEvents } from "../prepare.ts";
 
 /** How much source text makes one batch. It bounds memory, whatever the size of the files. */
-const BATCH_BYTES = 8 << 20;
+const BATCH_BYTES = 4 << 20;
 
 export interface ReadJob {
   agentSource: AgentSource;

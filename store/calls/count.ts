@@ -2,7 +2,8 @@ import { isIn } from "../dialect.ts";
 import type { Writer } from "../engine.ts";
 import { rewriteRows } from "../merge_rows.ts";
 import { dropEmptySessions } from "../sessions.ts";
-import { anyOf, type Sql, sql } from "../sql.ts";
+import { join, type Sql, sql } from "../sql.ts";
+import { column } from "../table.ts";
 import { callReports, countedCalls } from "../tables.ts";
 import { type Call, groupByCall, idsOf, mergeReports, type Report } from "./merge.ts";
 import { coveredStandIns, repeatingSpans } from "./withdrawals.ts";
@@ -56,8 +57,15 @@ async function relatedReports(
   let traces = unasked([...traceIds, ...tracesOf(fresh)]);
   let standIns = coverableBy(fresh);
   while (ids.length > 0 || traces.length > 0) {
-    const conditions = [isIn(sql`call_id`, ids), isIn(sql`alias_id`, ids), isIn(sql`trace_id`, traces), ...standIns];
-    const found = await writer.query<Report>(sql`SELECT * FROM ${callReports} WHERE ${anyOf(conditions)}`);
+    const conditions = [...standIns];
+    for (const [field, values] of [["callId", ids], ["aliasId", ids], ["traceId", traces]] as const) {
+      const held = await writer.perhapsHeld(callReports, field, values);
+      if (held.length > 0) conditions.push(isIn(column(field), held));
+    }
+    if (conditions.length === 0) break;
+    // Joined by OR, the conditions would read every column of every report.
+    const selects = conditions.map((condition) => sql`SELECT * FROM ${callReports} WHERE ${condition}`);
+    const found = await writer.query<Report>(join(selects, " UNION ALL "));
     for (const report of found) related.set(report.reportId, report);
     ids = unasked(found.flatMap(idsOf));
     traces = unasked(tracesOf(found));

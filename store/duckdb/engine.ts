@@ -21,12 +21,17 @@ export class DuckDbEngine implements Engine {
   private attached?: Promise<void>;
   private readonly userQueries: UserQueries;
 
-  private constructor(private readonly instance: DuckDBInstance, private readonly folder: string) {
+  private constructor(
+    private readonly instance: DuckDBInstance,
+    private readonly folder: string,
+    private readonly writer: DuckDbWriter,
+  ) {
     this.userQueries = new UserQueries(instance);
   }
 
   static async open(folder: string): Promise<DuckDbEngine> {
-    return new DuckDbEngine(await openDuckDb(folder), folder);
+    const instance = await openDuckDb(folder);
+    return new DuckDbEngine(instance, folder, new DuckDbWriter(await connect(instance)));
   }
 
   query<Result>(statement: Sql): Promise<Result[]> {
@@ -71,7 +76,9 @@ export class DuckDbEngine implements Engine {
 
   /** `work` sees the store as it was at one moment, while writes go on. */
   snapshot<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result> {
-    return this.transaction(work);
+    return this.withConnection((connection) =>
+      inTransaction(connection, () => work({ query: (statement) => query(connection, statement) }))
+    );
   }
 
   purge(): Promise<void> {
@@ -83,6 +90,7 @@ export class DuckDbEngine implements Engine {
         this.attached = promise;
         const reason = "The statement was stopped, as data was being forgotten. Run it again.";
         await Promise.allSettled([...this.running, this.userQueries.stopAll(reason)]);
+        this.writer.reset();
         await swap();
       } finally {
         resolve();
@@ -94,20 +102,15 @@ export class DuckDbEngine implements Engine {
   async close(): Promise<void> {
     await this.userQueries.stopAll("The server is stopping.");
     await this.writes.run(() => Promise.allSettled(this.running));
-    for (const connection of this.idle.splice(0)) connection.closeSync();
+    for (const connection of [...this.idle.splice(0), this.writer.connection]) connection.closeSync();
     this.instance.closeSync();
   }
 
   /** One transaction, so that the whole write costs one sync to disk. */
   private transaction<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
-    return this.withConnection(async (connection) => {
-      await connection.run("BEGIN");
-      const result = await work(new DuckDbWriter(connection)).catch(async (error) => {
-        await connection.run("ROLLBACK");
-        throw error;
-      });
-      await connection.run("COMMIT");
-      return result;
+    return inTransaction(this.writer.connection, () => work(this.writer)).catch((error) => {
+      this.writer.reset();
+      throw error;
     });
   }
 
@@ -120,4 +123,14 @@ export class DuckDbEngine implements Engine {
     this.running.add(result);
     return result;
   }
+}
+
+async function inTransaction<Result>(connection: DuckDBConnection, work: () => Promise<Result>): Promise<Result> {
+  await connection.run("BEGIN");
+  const result = await work().catch(async (error) => {
+    await connection.run("ROLLBACK");
+    throw error;
+  });
+  await connection.run("COMMIT");
+  return result;
 }

@@ -7,12 +7,18 @@ import { messageOf, UserError } from "../../shared/errors.ts";
 
 export const BASE_SETTINGS = {
   memory_limit: "256MB",
+  // Freed memory goes back to the system once there is this much.
+  allocator_flush_threshold: "4MB",
+  allocator_bulk_deallocation_flush_threshold: "4MB",
   autoinstall_known_extensions: "false",
   autoload_known_extensions: "false",
 };
 const FILE = "tma1.duckdb";
 /** A row group is held uncompressed until it is full, so a small one bounds both memory and checkpoint stalls. */
 const ROW_GROUP_SIZE = 2048;
+/** Every column of every unfinished row group holds a block in memory. */
+const BLOCK_SIZE = 64 << 10;
+const FORMAT = `TYPE duckdb, BLOCK_SIZE ${BLOCK_SIZE}, ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, STORAGE_VERSION 'v1.5.0'`;
 const LOCK_WAIT_MS = 120_000;
 const LOCK_RETRY_MS = 100;
 
@@ -76,7 +82,7 @@ async function attach(connection: DuckDBConnection, path: string, name = "store"
   while (true) {
     try {
       await connection.run(
-        `ATTACH ${literal(path)} AS ${name} (TYPE duckdb, ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, STORAGE_VERSION 'v1.5.0')`,
+        `ATTACH ${literal(path)} AS ${name} (${FORMAT})`,
       );
       return;
     } catch (error) {

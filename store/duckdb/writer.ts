@@ -3,6 +3,7 @@ import { absentRows } from "../absent_rows.ts";
 import type { Writer } from "../engine.ts";
 import { type Sql, sql } from "../sql.ts";
 import type { ColumnType, Fields, Row, Table } from "../table.ts";
+import { KeyFilters } from "./key_filters.ts";
 import { query, timestamp } from "./query.ts";
 
 const APPEND: Record<ColumnType, (appender: DuckDBAppender, value: never) => void> = {
@@ -17,10 +18,24 @@ const APPEND: Record<ColumnType, (appender: DuckDBAppender, value: never) => voi
 
 /** Tables have no unique index, which would cost memory for every row: `add` looks for what it would double. */
 export class DuckDbWriter implements Writer {
-  constructor(private readonly connection: DuckDBConnection) {}
+  private readonly keys = new KeyFilters();
+  /** An appender's buffers are freed only when it is collected, so each table keeps one. */
+  private readonly appenders = new Map<Table, DuckDBAppender>();
+
+  constructor(readonly connection: DuckDBConnection) {}
+
+  /** Drops what it knows of the tables, for after a failed transaction or a change of file. */
+  reset(): void {
+    this.keys.clear();
+    this.appenders.clear();
+  }
 
   query<Result>(statement: Sql): Promise<Result[]> {
     return query(this.connection, statement);
+  }
+
+  perhapsHeld(table: Table, field: string, values: string[]): Promise<string[]> {
+    return this.keys.perhapsHeld(this.connection, table, field, values);
   }
 
   async add<F extends Fields>(table: Table<F>, rows: readonly Row<F>[]): Promise<void> {
@@ -29,7 +44,9 @@ export class DuckDbWriter implements Writer {
 
   async append<F extends Fields>(table: Table<F>, rows: readonly Row<F>[]): Promise<void> {
     if (rows.length === 0) return;
-    const appender = await this.connection.createAppender(table.name, "main", "store");
+    this.keys.added(table, rows);
+    const appender = this.appenders.get(table) ?? await this.connection.createAppender(table.name, "main", "store");
+    this.appenders.set(table, appender);
     try {
       for (const row of rows) {
         for (const { field, type } of table.columns) {
@@ -42,7 +59,6 @@ export class DuckDbWriter implements Writer {
       appender.flushSync();
     } finally {
       appender.clear();
-      appender.closeSync();
     }
   }
 

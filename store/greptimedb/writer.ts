@@ -30,6 +30,11 @@ export class GreptimeWriter implements Writer {
     return this.wire.run(bound(statement));
   }
 
+  /** Other machines write to the same tables. */
+  perhapsHeld(_table: Table, _field: string, values: string[]): Promise<string[]> {
+    return Promise.resolve(values);
+  }
+
   /** An INSERT alone would not double a row, but it would keep the last telling where the embedded engine keeps the first. */
   async add<F extends Fields>(table: Table<F>, rows: readonly Row<F>[]): Promise<void> {
     await this.append(table, await absentRows(this, table, rows));
