@@ -2,13 +2,13 @@ import { DuckDBInstance } from "@duckdb/node-api";
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { clientOf } from "../proto/client.ts";
+import { SearchService } from "../proto/gen/tma1/v1/search_pb.ts";
 import { exportOf, keyValues, nanos } from "./support/otlp_json.ts";
 import { Recording } from "./support/recordings.ts";
 import { eventually, Tma1 } from "./support/server.ts";
-import { storedRows } from "./support/stored_rows.ts";
+import { OF_ONE_MACHINE, storedRows } from "./support/stored_rows.ts";
 import { tally } from "./support/tally.ts";
-
-const OF_ONE_MACHINE = ["tma1_transcripts", "tma1_journal", "tma1_schema_version", "tma1_prices_applied"];
 
 async function succeed(tma1: Tma1, ...args: string[]) {
   const { code, stdout, stderr } = await tma1.run(args);
@@ -67,17 +67,26 @@ Deno.test("export and import", async (t) => {
     assert.deepEqual(await tally(target), counts);
   });
 
-  await t.step("a call that two stores know from different sources counts once", async () => {
-    await using offline = new Tma1();
-    await using target = await Tma1.start();
-    for (const recording of recordings) {
-      await recording.deliver(offline, "transcripts");
-      await recording.deliver(target, "otlp");
-    }
-    await succeed(offline, "export", "out");
-    await succeed(target, "import", join(offline.home, "out"));
-    assert.deepEqual(await tally(target), counts);
-  });
+  await t.step(
+    "a call that two stores know from different sources counts once, and search finds what came",
+    async () => {
+      await using offline = new Tma1();
+      await using target = await Tma1.start();
+      for (const recording of recordings) {
+        await recording.deliver(offline, "transcripts");
+        await recording.deliver(target, "otlp");
+      }
+      await succeed(offline, "export", "out");
+      await succeed(target, "import", join(offline.home, "out"));
+      assert.deepEqual(await tally(target), counts);
+      const [expected, found] = await Promise.all([source, target].map(async ({ url }) => {
+        const { sessions } = await clientOf(SearchService, url).search({ query: "the" });
+        return sessions.map(({ head }) => head!.sessionId).sort();
+      }));
+      assert.ok(expected!.length > 3);
+      assert.deepEqual(found, expected);
+    },
+  );
 
   await t.step("a faulty export is named, and none of it is imported", async () => {
     await using target = await Tma1.start();

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import { clientOf } from "../proto/client.ts";
+import { SearchService } from "../proto/gen/tma1/v1/search_pb.ts";
 import { exportOf, keyValues } from "./support/otlp_json.ts";
 import { Recording } from "./support/recordings.ts";
 import { Tma1 } from "./support/server.ts";
@@ -27,6 +29,11 @@ async function sessionIds(tma1: Tma1): Promise<string[]> {
   return (await tma1.query("SELECT session_id FROM tma1_sessions ORDER BY 1")).flatMap(Object.values);
 }
 
+async function hits(tma1: Tma1, query: string) {
+  await tma1.settled();
+  return (await clientOf(SearchService, tma1.url).search({ query })).sessions.length;
+}
+
 /** A prompt and its answer. */
 function turn(prompt: string, cwd: string, daysAgo = 0) {
   const line = { timestamp: new Date(Date.now() - daysAgo * DAY).toISOString(), cwd };
@@ -48,13 +55,15 @@ function projectIn(tma1: Tma1, path: string) {
 
 Deno.test("forgetting a recorded session leaves none of it, and nothing else changes", async (t) => {
   await using tma1 = await Tma1.start();
-  await new Recording("claude-code/subagent").deliver(tma1, "transcripts", "otlp", "hooks");
+  await new Recording("claude-code/edit-and-failing-tests").deliver(tma1, "transcripts", "otlp", "hooks");
   const kept = new Set(await sessionIds(tma1));
   const counts = await tally(tma1);
+  const spans = async () => (await tma1.query("SELECT count(*) AS n FROM opentelemetry_traces"))[0].n;
 
   for (
     const name of [
       "claude-code/resume-and-compact",
+      "claude-code/subagent",
       "codex/resume-fork-subagent",
       "copilot-cli/resume-subagent",
       "openclaw/jsonl-otlp-2026.4",
@@ -64,6 +73,7 @@ Deno.test("forgetting a recorded session leaves none of it, and nothing else cha
   ) {
     await t.step(name, async () => {
       const recording = new Recording(name);
+      const spansBefore = await spans();
       await recording.deliver(tma1, "transcripts", "otlp", "hooks");
       const ids = (await sessionIds(tma1)).filter((id) => !kept.has(id));
       assert.notDeepEqual(await tally(tma1), counts);
@@ -73,6 +83,8 @@ Deno.test("forgetting a recorded session leaves none of it, and nothing else cha
         if (again) await recording.deliver(tma1, "transcripts", "otlp", "hooks");
         assert.deepEqual(await tally(tma1), counts);
         assert.deepEqual(await sessionIds(tma1), [...kept]);
+        // The gateway's own telemetry names no session.
+        if (!name.startsWith("openclaw")) assert.equal(await spans(), spansBefore);
         for (const id of ids) assert.deepEqual(await tablesHolding(tma1, id.replace(/.*:/, "")), [], id);
       }
     });
@@ -84,7 +96,7 @@ Deno.test("tma1 forget", async (t) => {
   const hook = (hook_event_name: string, session_id: string, cwd: string, more = {}) =>
     tma1.hook({ hook_event_name, session_id, cwd, ...more });
 
-  await t.step("a session goes from the files, from memory and from what the next was told", async () => {
+  await t.step("a session goes from the files, from search, from memory and from what the next was told", async () => {
     const cwd = projectIn(tma1, "shop");
     const prompt = "rename the zanzibar module";
     tma1.write(claudePath("11111111-secret"), turn(prompt, cwd));
@@ -92,7 +104,9 @@ Deno.test("tma1 forget", async (t) => {
     await tma1.settled();
     assert.match(await hook("SessionStart", "next", cwd), /zanzibar/);
     await tma1.run(["export", "backup"]);
-    assert.notDeepEqual(filesHolding(tma1, "zanzibar"), []);
+    tma1.write(".tma1/data/staging/export-left-behind/part", prompt);
+    assert.ok(filesHolding(tma1, "zanzibar").includes("search.sqlite"));
+    assert.equal(await hits(tma1, "zanzibar"), 1);
 
     assert.equal(
       await forget(tma1, "--session", "11111111", "-n"),
@@ -100,12 +114,14 @@ Deno.test("tma1 forget", async (t) => {
     );
     assert.notDeepEqual(await tablesHolding(tma1, "zanzibar"), []);
     assert.equal(await forget(tma1, "--session", "11111111"), "Forgot 1 session, 1 model call and 2 messages.\n");
+    assert.equal(await hits(tma1, "zanzibar"), 0);
     assert.deepEqual(filesHolding(tma1, "zanzibar"), []);
     assert.doesNotMatch(await hook("SessionStart", "third", cwd), /zanzibar/);
 
     await reread(tma1, "11111111-secret");
     assert.equal((await tma1.run(["import", "backup"])).code, 0);
     assert.deepEqual(await tablesHolding(tma1, "zanzibar"), []);
+    assert.deepEqual(filesHolding(tma1, "zanzibar"), []);
     assert.deepEqual(await sessionIds(tma1), ["next", "third"]);
   });
 
@@ -181,7 +197,8 @@ for (const way of ["forget --before", "TMA1_DATA_TTL"]) {
     assert.ok((await tablesHolding(tma1, "ancient")).length >= 3);
 
     async function check() {
-      assert.deepEqual(await tablesHolding(tma1, "ancient"), []);
+      assert.deepEqual([await tablesHolding(tma1, "ancient"), await hits(tma1, "ancient")], [[], 0]);
+      assert.ok(await hits(tma1, "recent"));
       assert.deepEqual(await tablesHolding(tma1, "recent"), ["tma1_message_blocks", "tma1_otlp_logs"]);
       assert.deepEqual(await tma1.query("SELECT DISTINCT project FROM tma1_llm_calls"), [{ project: "shop" }]);
     }

@@ -24,9 +24,7 @@ export function dataService(recorder: Recorder, dataDir: string): ServiceImpl<ty
 
     async import({ folder }): Promise<{ added: Amount }> {
       if (!isAbsolute(folder)) throw new UserError("folder must be an absolute path.");
-      const added = await (await archive()).importArchive(store, folder);
-      await recorder.imported();
-      return { added };
+      return { added: await (await archive()).importArchive(store, folder).finally(() => recorder.imported()) };
     },
 
     forget: async (request) => ({ forgotten: await recorder.retention.forget(selectionOf(request), request.dryRun) }),

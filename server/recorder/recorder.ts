@@ -58,8 +58,8 @@ export class Recorder {
     onErased?: () => Promise<void>,
   ) {
     this.userSql = new UserSql(store, settings.queryConcurrency);
-    this.retention = new Retention(store, settings.dataTtlMs, async () => await onErased?.());
     this.indexer = openIndexer(store, settings);
+    this.retention = new Retention(store, this.indexer, settings, async () => await onErased?.());
     const enqueue = (batch: Batch): Promise<void> => this.#queue.add(batch);
     this.#spool = new Spool(join(storeDir(settings.dataDir), "spool"), settings.spoolMb * 2 ** 20, enqueue);
     // A transcript is its own spool: it is read on from where the store left off.
@@ -99,6 +99,7 @@ export class Recorder {
 
   /** To be called once rows have come in other than by `write`. */
   async imported(): Promise<void> {
+    this.indexer.sync();
     this.onLearned?.(await projectRecaps(this.store));
   }
 
@@ -129,14 +130,14 @@ export class Recorder {
   }
 
   async #store(batches: Batch[]): Promise<void> {
-    const { calls } = await this.store.write(...batches).catch((error) => {
+    const { events, calls } = await this.store.write(...batches).catch((error) => {
       if (this.#error === undefined) log("error", "Cannot store what is recorded", { error: messageOf(error) });
       this.#error = messageOf(error);
       throw error;
     });
     if (this.#error !== undefined) log("info", "Storing works again");
     this.#error = undefined;
-    await this.indexer.add(batches.flatMap(({ events }) => events));
+    await this.indexer.add(events);
 
     const since = Date.now() - JOURNAL_MS;
     const active = calls.filter(({ ts }) => ts > since);

@@ -1,8 +1,8 @@
 import type { Attributes, Emitter } from "../../shared/telemetry.ts";
 import { UNIQUE_ID_CHARS } from "./tombstones.ts";
 
-/** Best first: a record that has a thread may use `session.id` for something else. */
-const KEYS = ["gen_ai.conversation.id", "conversation.id", "thread_id", "thread.id", "session.id"];
+/** Best first: beside a thread, `session.id` is something else, and beside that, a conversation may be a subagent's. */
+const KEYS = ["conversation.id", "thread_id", "thread.id", "session.id", "gen_ai.conversation.id"];
 const APP_CHOSEN = /(?:conversation|session|thread|chat)[._-]?id$/i;
 const QUEUE_OF_SESSION = /^session:.*:([\da-f-]{36})$/;
 

@@ -52,10 +52,15 @@ async function eraseTelemetry(writer: Writer, tombstones: Tombstones, ids: strin
     ...await distinct(writer, traceId, callReports, own),
     ...await distinct(writer, traceId, tables.traceSessions, own),
   ];
-  await tombstones.set(writer, "id", traces);
-  const inTraces = sql`${isIn(traceId, [...ids, ...traces])} AND (conversation_id IS NULL
-    OR conversation_id NOT IN (SELECT session_id FROM ${sessions}))`;
-  for (const table of [otlpSpans, otlpLogs]) await writer.remove(table, sql`${named} OR (${inTraces})`);
+  const inTraces = isIn(traceId, [...ids, ...traces]);
+  // One trace may serve several sessions, and the others keep their part.
+  const ofOthers = sql`conversation_id IS NOT NULL
+    AND conversation_id IN (SELECT session_id FROM ${sessions} WHERE NOT ${own})`;
+  const shared = await distinct(writer, traceId, otlpSpans, sql`${inTraces} AND ${ofOthers}`);
+  await tombstones.set(writer, "id", new Set(traces).difference(new Set(shared)));
+  for (const table of [otlpSpans, otlpLogs]) {
+    await writer.remove(table, sql`${named} OR (${inTraces} AND NOT (${ofOthers}))`);
+  }
   await writer.remove(otlpPoints, named);
 }
 

@@ -89,8 +89,8 @@ export class Tombstones {
   covers(item: Recorded): boolean {
     const { sessionId, conversationId, project } = item;
     const ts = typeof item.ts === "bigint" ? nanosToMillis(item.ts) : item.ts;
-    // One trace may serve several conversations.
-    if (ts < this.horizon || this.has("id", sessionId ?? conversationId ?? item.traceId)) return true;
+    const names = sessionId === undefined ? [conversationId, item.traceId] : [sessionId];
+    if (ts < this.horizon || names.some((name) => this.has("id", name))) return true;
     const ourWords = item.author === "tma1" ? item.content : item.text;
     if (this.has("briefing", ourWords?.split(BRIEFING_LABEL)[1]?.split(" ")[0])) return true;
     if (item.inherited || item.origin === "copy") return this.has("fork", sessionId);

@@ -3,6 +3,9 @@ import { join } from "node:path";
 import { TABLES } from "../../store/tables.ts";
 import type { Tma1 } from "./server.ts";
 
+/** The tables that an import does not bring. */
+export const OF_ONE_MACHINE = ["tma1_transcripts", "tma1_journal", "tma1_schema_version", "tma1_prices_applied"];
+
 /** Every row of every stored table, sorted, as JSON. */
 export async function storedRows(tma1: Tma1, leftOut: string[] = []) {
   await tma1.settled();
