@@ -11,7 +11,7 @@ function settings(value: unknown) {
 
 Deno.test("install on a new machine registers the hooks and telemetry, and uninstall leaves no trace", async () => {
   await using home = new InstallHome();
-  assert.match(await home.succeed("install"), /Created .*settings\.json\nClaude Code is wired/);
+  assert.match(await home.succeed("install"), /Created .*settings\.json\n[^]*Claude Code is wired/);
 
   const { hooks, env } = home.json(SETTINGS);
   for (const event of ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop"]) {

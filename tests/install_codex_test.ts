@@ -31,7 +31,7 @@ Deno.test("install adds hooks after the user's and exporters to their table, and
   const exporter = (signal) => ({ "otlp-http": { endpoint: `${home.url}/v1/${signal}`, protocol: "binary" } });
   assert.deepEqual(config(home), {
     model: "gpt-5.5",
-    mcp_servers: { other: { command: "other" } },
+    mcp_servers: { other: { command: "other" }, tma1: config(home).mcp_servers.tma1 },
     otel: {
       environment: "dev",
       log_user_prompt: true,
@@ -76,7 +76,7 @@ Deno.test("an exporter that the user has set is left alone, and the user is told
   for (const text of configs) {
     await using home = new InstallHome({ [CONFIG]: text });
     assert.match(await home.succeed("install", "--adapter", "codex"), /left alone, because otel\.\w*exporter/);
-    assert.equal(home.read(CONFIG), text);
+    assert.equal(home.read(CONFIG).split("\n[mcp_servers.tma1]")[0], text);
   }
 });
 

@@ -1,10 +1,13 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Environment } from "../../shared/paths.ts";
+import { type Environment, homeDir } from "../../shared/paths.ts";
 import { serverUrl } from "../../shared/settings.ts";
 import { hookCommand } from "../wiring/hook_script.ts";
 import { hooksEdit } from "../wiring/hooks_edit.ts";
 import { hasComments, JSON_FORMAT } from "../wiring/json_format.ts";
+import { mcpEdit } from "../wiring/mcp_edit.ts";
 import { pointsAtServer } from "../wiring/points_at_server.ts";
+import { skillsEdits } from "../wiring/skills_edit.ts";
 import { valuesEdit } from "../wiring/values_edit.ts";
 import type { FileEdit, Wiring, WiringContext } from "../wiring/wiring.ts";
 import { configDirs } from "./paths.ts";
@@ -27,7 +30,12 @@ const wiring: Wiring = {
   instructionFiles: ["CLAUDE.md", join(".claude", "CLAUDE.md"), "AGENTS.md"],
   edits(context: WiringContext): FileEdit[] {
     const path = join(home(context.env), "settings.json");
-    return [{ ...hooksEdit(path, EVENTS, hookCommand(context.settings)), warning }, telemetryEdit(path, context)];
+    return [
+      { ...hooksEdit(path, EVENTS, hookCommand(context.settings)), warning },
+      telemetryEdit(path, context),
+      serverEdit(context),
+      ...skillsEdits(join(home(context.env), "skills"), { asCommands: true }),
+    ];
   },
 };
 export default wiring;
@@ -39,6 +47,16 @@ function home(env: Environment): string {
 function warning(settings: string): string | undefined {
   if (hasComments(settings)) return "has comments, and Claude Code ignores such a file";
   return JSON.parse(settings.trim()).disableAllHooks === true ? "sets disableAllHooks" : undefined;
+}
+
+function serverEdit({ env, settings }: WiringContext): FileEdit {
+  const path = join(env.CLAUDE_CONFIG_DIR ? home(env) : homeDir(env), ".claude.json");
+  const where = { path, format: JSON_FORMAT, table: "mcpServers" };
+  return {
+    ...mcpEdit({ agentSource: "claude_code", ...where, defaults: { type: "stdio" } }, settings),
+    // Claude Code goes on to keep the account in it.
+    mode: existsSync(path) ? undefined : 0o600,
+  };
 }
 
 function telemetryEdit(path: string, { env, settings }: WiringContext): FileEdit {

@@ -4,7 +4,9 @@ import { ConfigFile } from "../wiring/config_file.ts";
 import { hookCommand } from "../wiring/hook_script.ts";
 import { hooksEdit } from "../wiring/hooks_edit.ts";
 import { hasComments } from "../wiring/json_format.ts";
+import { mcpEdit } from "../wiring/mcp_edit.ts";
 import { pointsAtServer } from "../wiring/points_at_server.ts";
+import { sharedSkillsEdits } from "../wiring/skills_edit.ts";
 import { TOML_FORMAT } from "../wiring/toml_format.ts";
 import { valuesEdit } from "../wiring/values_edit.ts";
 import type { FileEdit, Wiring, WiringContext } from "../wiring/wiring.ts";
@@ -32,6 +34,13 @@ const wiring: Wiring = {
       warning: hooksFileFault,
     },
     { ...telemetryEdit(join(codexHome(env), "config.toml"), settings), warning: hooksSwitchedOff },
+    mcpEdit({
+      agentSource: "codex",
+      path: join(codexHome(env), "config.toml"),
+      format: TOML_FORMAT,
+      table: "mcp_servers",
+    }, settings),
+    ...sharedSkillsEdits(env),
   ],
 };
 export default wiring;

@@ -80,6 +80,7 @@ export class Draft {
     const held = this.receipt.edits[edit.purpose] ?? { holders: [], memo: {} };
     try {
       if (adopt) edit.adopt?.(text, held.memo);
+      if (adopt) this.receipt.madeFolder ??= edit.likelyMadeFolder;
       return step(text, held);
     } catch (error) {
       throw new UserError(`Cannot edit ${edit.path}: ${messageOf(error)}. Nothing was changed.`, { cause: error });

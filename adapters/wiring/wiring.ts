@@ -31,6 +31,8 @@ export interface FileEdit {
   path: string;
   /** The permissions that the file must have. Otherwise it keeps its own. */
   mode?: number;
+  /** If the receipt is lost, the folders up to this one go with the file, where it leaves them empty. */
+  likelyMadeFolder?: string;
   /** What the user must do for a change to take effect. */
   followUp?: string;
   /** Why the edit must not be applied, if the user has something of their own in its place. */

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { startServer } from "../../server/mod.ts";
 import { isUserError, messageOf } from "../../shared/errors.ts";
 import { log, LOG_FILE, setLogLevel } from "../../shared/log.ts";
+import { launcherPath } from "../../shared/self_command.ts";
 import { dashboardUrl, loadSettings, type Settings } from "../../shared/settings.ts";
 import { VERSION } from "../../shared/version.ts";
 import { type Command, parseFlags } from "../command.ts";
@@ -41,8 +43,14 @@ async function serve(settings: Settings, stopped: () => Promise<void>): Promise<
   setLogLevel(settings.logLevel);
   const server = await startServer(settings);
   log("info", `tma1 ${VERSION} is at ${dashboardUrl(settings)}`, { data: settings.dataDir });
-  await stopped();
+  // A signal must be heard while the agents' files are read.
+  await Promise.all([stopped(), checkInstall(settings)]);
   await server.stop();
+}
+
+async function checkInstall(settings: Settings): Promise<void> {
+  if (!existsSync(launcherPath(settings))) return;
+  await (await import("../wiring/warn_outdated.ts")).warnOfOutdatedWiring(settings);
 }
 
 async function serveDemo(): Promise<void> {
