@@ -75,7 +75,7 @@ export const FIGURES: Column<Usage>[] = [
 ];
 
 export function costOf({ costUsd, unpricedCalls }: Usage): string {
-  return costUsd === undefined ? "unknown" : `${unpricedCalls > 0 ? "≥" : ""}${dollars(costUsd)}`;
+  return costUsd === undefined ? "unknown" : `${unpricedCalls > 0 ? ">" : ""}${dollars(costUsd)}`;
 }
 
 export function dollars(usd: number): string {
