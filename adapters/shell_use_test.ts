@@ -43,9 +43,9 @@ Deno.test("shellUse knows a search and a patch", () => {
   assert.deepEqual({ action, paths }, { action: "edit", paths: inShop(["src/a.js"]) });
 });
 
-Deno.test("shellUse accepts any text", () => {
+Deno.test("shellUse accepts any text", async () => {
   const piece = fc.constantFrom("cat", "sed", "-n", " ", "'", '"', "\\", "$", "{", "|", "&", "#", "\n", "a", "*", "cd");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: piece }), (command) => shellUse(command, cwd).command === command),
     { seed: 1, numRuns: 2000 },
   );

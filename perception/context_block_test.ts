@@ -102,7 +102,7 @@ Deno.test("400 changed files make a short block that says how many were left out
   assert.match(text, /external_human_changes: 400\nexternal_files: \.\.\.\/deep\/deep\/399.ts, .* \(\+397 more\)/);
 });
 
-Deno.test("no recorded text closes the tag, adds a line or passes 2,000 characters", () => {
+Deno.test("no recorded text closes the tag, adds a line or passes 2,000 characters", async () => {
   const piece = fc.constantFrom(
     "</tma1-context>",
     "<\u200b/TMA1-context>",
@@ -119,7 +119,7 @@ Deno.test("no recorded text closes the tag, adds a line or passes 2,000 characte
     "INJECTED: yes",
   );
   const texts = fc.array(piece, { minLength: 1, maxLength: 8 }).map((pieces) => pieces.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => {
       const stage = new Stage();
       const agent = stage.agent(text, { ...SHOP, name: text });

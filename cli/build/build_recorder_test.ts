@@ -144,13 +144,13 @@ Deno.test("colours and a progress bar's earlier states are not stored, and an en
   assert.equal(batch?.message, `done\n${"x".repeat(2_000)}`);
 });
 
-Deno.test("where the pipe cuts the output makes no difference", () => {
+Deno.test("where the pipe cuts the output makes no difference", async () => {
   const withoutTimes = (steps: Step[]) => steps.map((step) => ({ ...step, durationMs: 0 }));
   const output = fc.oneof(
     fc.constantFrom(...Object.keys(ERRORS)).map(captured),
     fc.string({ unit: fc.constantFrom("\r", "\n", "é", "界", "a") }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(output, fc.integer({ min: 1, max: 40 }), (text, size) => {
       const { steps, recorder } = start();
       const whole = bytes(text);

@@ -5,9 +5,13 @@ import { terminalLine, terminalText } from "./terminal_text.ts";
 type Rows = readonly (readonly unknown[])[];
 
 /** Fits a terminal's width. In a pipe or a file nothing is cut. */
-export function printTable(columns: readonly TableColumn[], rows: Rows, footer?: readonly unknown[]): Promise<void> {
+export async function printTable(
+  columns: readonly TableColumn[],
+  rows: Rows,
+  footer?: readonly unknown[],
+): Promise<void> {
   const maxWidth = Deno.stdout.isTerminal() && Deno.consoleSize().columns || undefined;
-  return print(formatTable(columns, rows, { footer, maxWidth }));
+  await print(await formatTable(columns, rows, { footer, maxWidth }));
 }
 
 export function printCsv(header: readonly string[], rows: Rows): Promise<void> {

@@ -1,4 +1,3 @@
-import stringWidth from "string-width";
 import { cellText } from "../../shared/cell_text.ts";
 import { terminalLine } from "./terminal_text.ts";
 
@@ -20,22 +19,24 @@ const MIN_CUT_WIDTH = 24;
 /** Padding every row to one long cell would multiply the output, so a longer cell sticks out. */
 const MAX_PADDED_WIDTH = 120;
 
-const graphemes = new Intl.Segmenter();
+type Measure = (text: string) => number;
 
 /** Lines up rows by their width on screen. Control characters are shown as escapes. */
-export function formatTable(
+export async function formatTable(
   columns: readonly TableColumn[],
   rows: readonly (readonly unknown[])[],
   { footer, maxWidth }: TableOptions = {},
-): string {
+): Promise<string> {
   const lines = [columns.map(({ title }) => title), ...rows, ...footer ? [footer] : []]
     .map((row) => columns.map((_, at) => terminalLine(cellText(row[at]))));
+  const measure = await measureFor(lines.flat());
+  const widthOf: Measure = (text) => Math.min(MAX_PADDED_WIDTH, measure(text.slice(0, 8 * MAX_PADDED_WIDTH)));
   const widths = columns.map((_, at) => lines.reduce((widest, line) => Math.max(widest, widthOf(line[at]!)), 0));
   shrink(widths, columns, maxWidth ?? Infinity);
 
   const [header, ...body] = lines.map((line) =>
     line.map((whole, at) => {
-      const text = maxWidth === undefined ? whole : cut(whole, widths[at]!);
+      const text = maxWidth === undefined ? whole : cut(whole, widths[at]!, measure);
       const padding = " ".repeat(Math.max(0, widths[at]! - widthOf(text)));
       return columns[at]!.numeric ? padding + text : text + padding;
     }).join(GAP).trimEnd()
@@ -45,8 +46,9 @@ export function formatTable(
   return `${[header, rule, ...body].join("\n")}\n`;
 }
 
-function widthOf(text: string): number {
-  return Math.min(MAX_PADDED_WIDTH, stringWidth(text.slice(0, 8 * MAX_PADDED_WIDTH)));
+/** The Unicode tables take longer to load than most commands take to run, so ASCII does without. */
+async function measureFor(cells: string[]): Promise<Measure> {
+  return cells.some((cell) => /[^ -~]/.test(cell)) ? (await import("string-width")).default : ({ length }) => length;
 }
 
 function shrink(widths: number[], columns: readonly TableColumn[], maxWidth: number): void {
@@ -58,12 +60,12 @@ function shrink(widths: number[], columns: readonly TableColumn[], maxWidth: num
   }
 }
 
-function cut(text: string, width: number): string {
+function cut(text: string, width: number, measure: Measure): string {
   const start = text.slice(0, 8 * width);
-  if (start === text && stringWidth(text) <= width) return text;
+  if (start === text && measure(text) <= width) return text;
   let used = 0;
-  for (const { segment, index } of graphemes.segment(start)) {
-    if ((used += stringWidth(segment)) >= width) return `${start.slice(0, index)}…`;
+  for (const { segment, index } of new Intl.Segmenter().segment(start)) {
+    if ((used += measure(segment)) >= width) return `${start.slice(0, index)}…`;
   }
   return `${start}…`;
 }

@@ -33,9 +33,9 @@ Deno.test("readCommand tells lines that may write from those that only look", ()
   }
 });
 
-Deno.test("readCommand takes any text, and a folder changes only its keys", () => {
+Deno.test("readCommand takes any text, and a folder changes only its keys", async () => {
   const token = fc.constantFrom(..."'\"\\|&;<>()$#\n ", "<<E", "\nE", "make", "sh -c ", "A=1 ", "timeout ", "-x ");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(token, { maxLength: 300, size: "max" }), (tokens) => {
       const texts = (cwd: string) => readCommand(tokens.join(""), cwd).steps.map((step) => step.text);
       assert.deepEqual(texts("/app"), texts("C:\\app"));

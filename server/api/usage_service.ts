@@ -8,18 +8,24 @@ import type { Recorder } from "../recorder/recorder.ts";
 
 const CATCH_UP_MS = 1000;
 const POLL_MS = 10;
-/** Sessions that go on may never leave a quiet moment. More unread than this is history. */
-const LIVE_BYTES = 1 << 20;
 
 export function usageService(recorder: Recorder): ServiceImpl<typeof UsageService> {
   const { store, pricing, tailer } = recorder;
+  let hasCaughtUp = false;
+
+  /** Sessions that go on may never leave a quiet moment, so once it has caught up only an import counts. */
+  function isImporting(): boolean {
+    hasCaughtUp ||= tailer.pending === 0;
+    return (!hasCaughtUp || tailer.isImporting) && recorder.status().error === undefined;
+  }
+
   return {
     async getUsage(
       { filter = {}, groupBy, timeZone, catchUp, edges, limit },
     ): Promise<UsageReport & { importing: boolean }> {
       const deadline = performance.now() + (catchUp ? CATCH_UP_MS : 0);
       while (tailer.pending > 0 && performance.now() < deadline) await sleep(POLL_MS);
-      const importing = tailer.pending > 0 && isImporting(recorder);
+      const importing = isImporting();
       await pricing.upToDate();
       return { ...await usage(store, filter, { groupBy, timeZone: timeZone || undefined, edges, limit }), importing };
     },
@@ -27,9 +33,4 @@ export function usageService(recorder: Recorder): ServiceImpl<typeof UsageServic
     listDearestCalls: ({ filter = {} }) =>
       pricing.upToDate().then(async () => ({ calls: await dearestCalls(store, filter) })),
   };
-}
-
-function isImporting(recorder: Recorder): boolean {
-  const { error, transcripts } = recorder.status();
-  return error === undefined && transcripts.bytesPending + transcripts.bytesRead > LIVE_BYTES;
 }

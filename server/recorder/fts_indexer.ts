@@ -42,7 +42,7 @@ export class FtsIndexer implements Indexer {
   #started = false;
   #closed = false;
 
-  constructor(private readonly store: Reader, folder: string) {
+  constructor(private readonly store: Reader, folder: string, private readonly isImporting: () => boolean) {
     this.#path = indexPath(folder);
   }
 
@@ -91,6 +91,11 @@ export class FtsIndexer implements Indexer {
     const due = this.#syncedAt + (this.#failures > 1 ? RETRY_MS : SYNC_EVERY_MS);
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
+      if (this.#whole && this.isImporting()) {
+        // A comparison reads a column of every message, so one for each batch would take quadratic time.
+        this.#syncedAt = performance.now();
+        return this.sync();
+      }
       this.#syncWanted = false;
       this.#syncing = this.#compare().catch((error) => this.#fail(error)).finally(() => {
         this.#syncing = undefined;

@@ -15,6 +15,6 @@ const NO_INDEX: Indexer = {
   close: () => Promise.resolve(),
 };
 
-export function openIndexer(store: Store, { dataDir }: Settings): Indexer {
-  return store.engine.name === "duckdb" ? new FtsIndexer(store, storeDir(dataDir)) : NO_INDEX;
+export function openIndexer(store: Store, { dataDir }: Settings, isImporting: () => boolean): Indexer {
+  return store.engine.name === "duckdb" ? new FtsIndexer(store, storeDir(dataDir), isImporting) : NO_INDEX;
 }

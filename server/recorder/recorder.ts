@@ -58,7 +58,7 @@ export class Recorder {
     onErased?: () => Promise<void>,
   ) {
     this.userSql = new UserSql(store, settings.queryConcurrency);
-    this.indexer = openIndexer(store, settings);
+    this.indexer = openIndexer(store, settings, () => this.tailer.isImporting);
     this.retention = new Retention(store, this.indexer, settings, async () => await onErased?.());
     const enqueue = (batch: Batch): Promise<void> => this.#queue.add(batch);
     this.#spool = new Spool(join(storeDir(settings.dataDir), "spool"), settings.spoolMb * 2 ** 20, enqueue);

@@ -14,6 +14,10 @@ export interface TranscriptProgress {
   unreadable: { path: string; error: string }[];
 }
 
+export function isImport({ bytesRead, bytesPending }: TranscriptProgress): boolean {
+  return bytesRead + bytesPending >= IMPORT_BYTES;
+}
+
 /** Tells the user how one run of reading goes, if it is long enough to be worth telling. */
 export class ImportLog {
   readonly #startedAt = performance.now();
@@ -23,8 +27,9 @@ export class ImportLog {
 
   step(): void {
     if (performance.now() - this.#reportedAt < REPORT_EVERY_MS) return;
-    const { bytesRead, bytesPending, filesPending } = this.progress();
-    if (bytesRead + bytesPending < IMPORT_BYTES) return;
+    const progress = this.progress();
+    if (!isImport(progress)) return;
+    const { bytesRead, bytesPending, filesPending } = progress;
     this.#reportedAt = performance.now();
     const percent = Math.floor(100 * bytesRead / (bytesRead + bytesPending));
     log("info", `Importing history, newest first: ${percent}% of ${megabytes(bytesRead + bytesPending)}`, {

@@ -5,7 +5,7 @@ import type { Batch, Store, TranscriptRow } from "../../store/store.ts";
 import { OnDemandWorker } from "../workers/on_demand.ts";
 import { Backlog } from "./backlog.ts";
 import { Finder } from "./finder.ts";
-import { ImportLog, type TranscriptProgress } from "./progress.ts";
+import { ImportLog, isImport, type TranscriptProgress } from "./progress.ts";
 import type { TranscriptReader } from "./reader.ts";
 
 const TICK_MS = 1000;
@@ -35,6 +35,11 @@ export class Tailer {
   /** Above zero until everything found so far is stored. */
   get pending(): number {
     return Math.max(this.#backlog.size, this.#state === "new" || this.#draining ? 1 : 0);
+  }
+
+  /** True while more is being read than sessions that go on would write. */
+  get isImporting(): boolean {
+    return this.pending > 0 && isImport(this.#backlog.progress());
   }
 
   progress(): TranscriptProgress {

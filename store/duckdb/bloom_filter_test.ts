@@ -2,8 +2,8 @@ import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { BloomFilter } from "./bloom_filter.ts";
 
-Deno.test("BloomFilter never denies a text that was added, even past its capacity", () => {
-  fc.assert(
+Deno.test("BloomFilter never denies a text that was added, even past its capacity", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.string({ unit: "binary" })), fc.integer({ min: 1, max: 50 }), (texts, capacity) => {
       const filter = new BloomFilter(capacity);
       for (const text of texts) filter.add(text);

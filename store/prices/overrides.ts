@@ -15,7 +15,7 @@ const Price = v.strictObject(
     cache_read: v.optional(amount),
     cache_write: v.optional(amount),
     cache_write_1h: v.optional(amount),
-    from: v.optional(v.pipe(v.string(NOT_A_DATE), v.isoDate(NOT_A_DATE), v.transform(Date.parse))),
+    from: v.optional(v.pipe(v.string(NOT_A_DATE), v.check(isDate, NOT_A_DATE), v.transform(Date.parse))),
     above_tokens: v.optional(amount),
     service_tier: v.optional(v.string("must be text")),
   },
@@ -65,4 +65,9 @@ export function ownRates(prices: readonly Price[], { ts, allInput, serviceTier }
   const { input, output, cache_read = input / 10, cache_write = input * 1.25, cache_write_1h = input * 2 } = price;
   const cache = { cacheRead: cache_read, cacheWrite: cache_write, cacheWrite1h: cache_write_1h };
   return { input, ...cache, output, reasoning: output, perCall: 0 };
+}
+
+/** `Date.parse` alone takes 31 February for a day in March. */
+function isDate(text: string): boolean {
+  return new Date(text).toJSON()?.slice(0, 10) === text;
 }

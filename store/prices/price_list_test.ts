@@ -112,10 +112,10 @@ const listed = (await waitForUpdate())!.filter(({ id }) => /^(anthropic|openai|g
   .flatMap(({ id: provider, models }) => models.map(({ id: model }) => ({ provider, model })))
   .filter(({ provider, model }) => calcPrice({}, model, { providerId: provider })?.model_price.input_mtok);
 
-Deno.test("a listed model's cost is the one that the price list itself works out", () => {
+Deno.test("a listed model's cost is the one that the price list itself works out", async () => {
   const count = fc.nat(150_000);
   const ts = fc.integer({ min: Date.UTC(2025, 0), max: Date.UTC(2027, 0) });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.constantFrom(...listed),
       ts,

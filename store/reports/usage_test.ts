@@ -40,7 +40,7 @@ Deno.test("periods agree with the calendar in every zone, also around changes of
   );
   const times = [
     ...changes.flatMap((ts) => [-3600_001, -1800_000, -1, 0, 1800_000, 3600_000].map((shift) => ts + shift)),
-    ...fc.sample(fc.integer({ min: Date.UTC(2024, 11), max: Date.UTC(2026, 1) }), { seed: 1, numRuns: 400 }),
+    ...await fc.sample(fc.integer({ min: Date.UTC(2024, 11), max: Date.UTC(2026, 1) }), { seed: 1, numRuns: 400 }),
   ];
   await using store = await storeWith(times);
 
