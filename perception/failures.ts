@@ -70,10 +70,10 @@ export function recordFailure(
 /** Notes a run that showed no failure. A step whose exit code was hidden proves nothing against one that was not. */
 export function recordPass(thread: Thread, steps: Step[], output = ""): void {
   for (const failure of thread.failures.values()) {
-    const { inferred, ts, failedTests } = failure.latest;
-    for (const step of steps) if (!step.masked || inferred) failure.pending.delete(step.key);
+    const { masked: wasMasked, ts, failedTests } = failure.latest;
+    for (const step of steps) if (!step.masked || wasMasked) failure.pending.delete(step.key);
     // What was only read from some output gives way to any clean run of its kind after a fix.
-    const outdated = inferred && thread.lastEditAt > ts &&
+    const outdated = wasMasked && thread.lastEditAt > ts &&
       failure.steps.every(({ purpose }) => steps.some((step) => step.purpose === purpose));
     const covered = failure.steps.every((part) => steps.some((step) => covers(step, part)));
     const retested = steps.some(({ purpose, masked }) => purpose === "test" && !masked) &&

@@ -180,6 +180,16 @@ Deno.test("a piped run with exit 0 neither adds to real failures nor clears them
   }
 });
 
+Deno.test("a piped run does not clear the failures of a chain either", () => {
+  const agent = new Stage().agent();
+  agent.fail("npm test && git push", "1 failed", 3);
+  agent.edit("src/cart.js");
+  agent.run("npm test | tail -1");
+  assert.ok(agent.standing.includes(KIND));
+  agent.run("npm test");
+  assert.deepEqual(agent.standing, []);
+});
+
 Deno.test("a failure is fixed once another command shows each of its tests passing", () => {
   const agent = new Stage().agent();
   agent.fail("go test -run TestTotal_Empty ./cart", "--- FAIL: TestTotal_Empty (0.01s)", 3);

@@ -29,11 +29,13 @@ export class SensorThread {
   #start(): Remote<SensorsWorker> {
     const { api } = this.#worker = spawnWorker<SensorsWorker>("sensors");
     api.start(this.settings, proxy(this.emit));
-    let [answeredAt, unanswered] = [Date.now(), 0];
+    let [wellAt, unanswered] = [Date.now(), 0];
     this.#pinger = setInterval(async () => {
-      if (unanswered++ === MAX_UNANSWERED) return this.#replace(answeredAt);
-      await api.ping();
-      [answeredAt, unanswered] = [Date.now(), 0];
+      if (unanswered++ === MAX_UNANSWERED) return this.#replace(wellAt);
+      const askedAt = Date.now();
+      // A refusal, as when the system has no watches left, is an answer too.
+      await api.ping().catch(() => {});
+      [wellAt, unanswered] = [askedAt, 0];
     }, PING_MS);
     return api;
   }

@@ -13,7 +13,8 @@ const api = {
     loop = new SensorLoop({ dataDir }, emit);
   },
   follow: (checkouts: LiveCheckout[]): void => loop?.follow(checkouts),
-  ping: (): void => {},
+  /** Any watch is started by the thread that delivers all events, so this returns only while that one is well. */
+  ping: (): void => Deno.watchFs(Deno.execPath(), { recursive: false }).close(),
 };
 export type SensorsWorker = typeof api;
 
