@@ -1,5 +1,7 @@
 /** The ways in which one call comes to be counted twice, or not at all. */
 import assert from "node:assert/strict";
+import { clientOf } from "../proto/client.ts";
+import { PerformanceService } from "../proto/gen/tma1/v1/performance_pb.ts";
 import { exportOf, keyValues, nanos } from "./support/otlp_json.ts";
 import { Tma1 } from "./support/server.ts";
 import { gain } from "./support/tally.ts";
@@ -15,6 +17,7 @@ import {
 } from "./support/transcript_lines.ts";
 
 const DAY = 86_400;
+const [DELTA, CUMULATIVE] = [1, 2];
 const CLAUDE_SCOPE = "com.anthropic.claude_code";
 
 let tma1: Tma1;
@@ -30,11 +33,11 @@ function append(path: string, ...lines: unknown[]) {
   return counted(() => tma1.write(path, jsonLines(...lines), { append: true }));
 }
 
-function tokenMetric(name: string, temporality: 1 | 2, series: Record<string, number[]>) {
+function tokenMetric(name: string, temporality: number, series: Record<string, number[]>, labels = {}) {
   const dataPoints = Object.entries(series).flatMap(([type, values]) =>
     values.map((asDouble, index) => ({
-      attributes: keyValues({ type }),
-      startTimeUnixNano: nanos(temporality === 1 ? index : 0),
+      attributes: keyValues({ type, "openclaw.token": type, ...labels }),
+      startTimeUnixNano: nanos(temporality === DELTA ? index : 0),
       timeUnixNano: nanos(index + 1),
       asDouble,
     }))
@@ -142,21 +145,18 @@ Deno.test("cache and reasoning tokens are parts of Codex's figures, and Claude's
   assert.deepEqual(rows.map(Object.values), [[300, 600, 100, 80, 30], [300, 600, 100, 80, 30]]);
 });
 
-Deno.test("a metric keeps its declared temporality and its series apart, and is never a call", async () => {
-  const series = { input: [5, 8, 12], output: [1, 2, 3] };
-  const metrics = exportOf("Metrics", "app", [tokenMetric("as.delta", 1, series), tokenMetric("as.total", 2, series)]);
+Deno.test("a metric is read by its declared temporality, with its series apart, and is never a call", async () => {
+  const series = { input: [5, 8, 12], output: [100, 200] };
+  const metrics = exportOf("Metrics", "openclaw", [
+    tokenMetric("openclaw.tokens", DELTA, series, { "openclaw.channel": "delta" }),
+    tokenMetric("openclaw.tokens", CUMULATIVE, series, { "openclaw.channel": "cumulative" }),
+  ]);
   for (const _retry of [1, 2]) {
     assert.deepEqual(await counted(() => tma1.otlp("metrics", metrics)), { calls: 0, total: 0 });
   }
-  const rows = await tma1.query(`
-    SELECT metric_name, temporality, sum(value), max(value) FROM tma1_otlp_points
-    WHERE metric_name LIKE 'as.%' GROUP BY 1, 2, attributes ORDER BY 1, attributes`);
-  assert.deepEqual(rows.map(Object.values), [
-    ["as.delta", "delta", 25, 12],
-    ["as.delta", "delta", 6, 3],
-    ["as.total", "cumulative", 25, 12],
-    ["as.total", "cumulative", 6, 3],
-  ]);
+  const { channels } = await clientOf(PerformanceService, tma1.url).getGateway({});
+  const tokens = Object.fromEntries(channels.map(({ name, tokens }) => [name, Number(tokens)]));
+  assert.deepEqual(tokens, { delta: 25 + 300, cumulative: 12 + 200 });
 });
 
 for (const requestId of ["req_thrice", undefined]) {
@@ -169,7 +169,7 @@ for (const requestId of ["req_thrice", undefined]) {
       output_tokens: 7,
       ...requestId && { request_id: requestId },
     });
-    const metric = tokenMetric("claude_code.token.usage", 1, { input: [100], output: [7] });
+    const metric = tokenMetric("claude_code.token.usage", DELTA, { input: [100], output: [7] });
     const reported = await counted(async () => {
       await tma1.otlp("metrics", exportOf("Metrics", CLAUDE_SCOPE, [metric]));
       await tma1.otlp("logs", exportOf("Logs", CLAUDE_SCOPE, [{ timeUnixNano: nanos(1), attributes }]));

@@ -41,11 +41,13 @@ function rollout(threadId: string, ...totals: number[]) {
   return jsonLines(...codexStart(0, threadId), ...totals.map((total, index) => codexTotal(index + 1, total)));
 }
 
-Deno.test("a deleted transcript stays counted and readable, also after a restart", async () => {
+Deno.test("a deleted transcript stays counted, readable and searchable, also after a restart", async () => {
   const path = tma1.write(claudePath("deleted"), jsonLines(claudeAnswer("msg_deleted", 100)));
   await tma1.settled();
   await assertGain(() => (Deno.removeSync(path), tma1.restart()), 0, 0);
   assert.deepEqual(await messagesOf("deleted"), ["Answer msg_deleted"]);
+  const { stdout } = await tma1.run(["search", "msg_deleted", "--all-projects"]);
+  assert.match(stdout, /Answer msg_deleted/);
 });
 
 Deno.test("a transcript that is deleted before it is read is no error", async () => {
