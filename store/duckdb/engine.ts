@@ -6,7 +6,7 @@ import type { QuerySession } from "../published/session.ts";
 import { identifier, join, raw, type Sql, sql } from "../sql.ts";
 import type { Table } from "../table.ts";
 import { COLUMN_TYPES } from "./column_types.ts";
-import { connect, copyAfresh, openDuckDb } from "./open.ts";
+import { connect, copyAfresh, inBulk, openDuckDb } from "./open.ts";
 import { query } from "./query.ts";
 import { UserQueries } from "./user_query.ts";
 import { DuckDbWriter } from "./writer.ts";
@@ -15,6 +15,7 @@ import { DuckDbWriter } from "./writer.ts";
 export class DuckDbEngine implements Engine {
   readonly name = "duckdb";
   private readonly writes = new Serial();
+  private readonly copies = new Serial();
   private readonly idle: DuckDBConnection[] = [];
   private readonly running = new Set<Promise<unknown>>();
   /** Pending while the file is being replaced. */
@@ -76,31 +77,20 @@ export class DuckDbEngine implements Engine {
 
   /** `work` sees the store as it was at one moment, while writes go on. */
   snapshot<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result> {
-    return this.withConnection((connection) =>
-      inTransaction(connection, () => work({ query: (statement) => query(connection, statement) }))
+    return this.copying(() =>
+      this.withConnection((connection) =>
+        inTransaction(connection, () => work({ query: (statement) => query(connection, statement) }))
+      )
     );
   }
 
   purge(): Promise<void> {
-    return this.writes.run(async () => {
-      const connection = await this.instance.connect();
-      const { promise, resolve } = Promise.withResolvers<void>();
-      try {
-        const swap = await copyAfresh(connection, this.folder);
-        this.attached = promise;
-        const reason = "The statement was stopped, as data was being forgotten. Run it again.";
-        await Promise.allSettled([...this.running, this.userQueries.stopAll(reason)]);
-        this.writer.reset();
-        await swap();
-      } finally {
-        resolve();
-        connection.closeSync();
-      }
-    });
+    return this.copying(() => this.writes.run(() => this.rewriteFile()));
   }
 
   async close(): Promise<void> {
     await this.userQueries.stopAll("The server is stopping.");
+    await this.copies.run(() => Promise.resolve());
     await this.writes.run(() => Promise.allSettled(this.running));
     for (const connection of [...this.idle.splice(0), this.writer.connection]) connection.closeSync();
     this.instance.closeSync();
@@ -112,6 +102,26 @@ export class DuckDbEngine implements Engine {
       this.writer.reset();
       throw error;
     });
+  }
+
+  private copying<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.copies.run(() => inBulk(this.instance, work));
+  }
+
+  private async rewriteFile(): Promise<void> {
+    const connection = await this.instance.connect();
+    const { promise, resolve } = Promise.withResolvers<void>();
+    try {
+      const swap = await copyAfresh(connection, this.folder);
+      this.attached = promise;
+      const reason = "The statement was stopped, as data was being forgotten. Run it again.";
+      await Promise.allSettled([...this.running, this.userQueries.stopAll(reason)]);
+      this.writer.reset();
+      await swap();
+    } finally {
+      resolve();
+      connection.closeSync();
+    }
   }
 
   private withConnection<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {

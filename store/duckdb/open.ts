@@ -13,6 +13,8 @@ export const BASE_SETTINGS = {
   autoinstall_known_extensions: "false",
   autoload_known_extensions: "false",
 };
+/** To copy a table, each thread holds several times a row group's text, which may be 200 MB. */
+export const BULK_SETTINGS = { memory_limit: "1GB", threads: "1" };
 const FILE = "tma1.duckdb";
 /** A row group is held uncompressed until it is full, so a small one bounds both memory and checkpoint stalls. */
 const ROW_GROUP_SIZE = 2048;
@@ -43,6 +45,19 @@ export async function openDuckDb(folder: string): Promise<DuckDBInstance> {
     instance.closeSync();
     throw new UserError(`Cannot open the store ${path}: ${messageOf(error)}`, { cause: error });
   } finally {
+    connection.closeSync();
+  }
+}
+
+/** Runs `work` with room to copy whole tables. The settings are the instance's, so one such may run at a time. */
+export async function inBulk<Result>(instance: DuckDBInstance, work: () => Promise<Result>): Promise<Result> {
+  const connection = await instance.connect();
+  try {
+    for (const [name, value] of Object.entries(BULK_SETTINGS)) await connection.run(`SET ${name} = '${value}'`);
+    return await work();
+  } finally {
+    // It fails if a statement holds more than that just now, and the limit then stays up.
+    await connection.run(`RESET threads; SET memory_limit = '${BASE_SETTINGS.memory_limit}'`).catch(() => {});
     connection.closeSync();
   }
 }

@@ -6,8 +6,11 @@ import type { Reader } from "../engine.ts";
 import { identifier, join, raw, type Sql, sql } from "../sql.ts";
 import type { Column, RowOf, Table } from "../table.ts";
 import { COLUMN_TYPES } from "./column_types.ts";
-import { BASE_SETTINGS, literal } from "./open.ts";
+import { BASE_SETTINGS, BULK_SETTINGS, literal } from "./open.ts";
 import { query } from "./query.ts";
+
+/** What one write may take without crowding the store's memory. */
+const PAGE_CHARS = 8 << 20;
 
 /** Writes a table or a view of the embedded engine to `<name>.parquet`. @returns how many rows. */
 export async function writeParquet(reader: Reader, name: string, folder: string): Promise<number> {
@@ -26,7 +29,11 @@ export class ParquetFolder implements Reader {
   ) {}
 
   static async open(folder: string): Promise<ParquetFolder> {
-    const instance = await DuckDBInstance.create(":memory:", { ...BASE_SETTINGS, temp_directory: "" });
+    const instance = await DuckDBInstance.create(":memory:", {
+      ...BASE_SETTINGS,
+      ...BULK_SETTINGS,
+      temp_directory: "",
+    });
     return new ParquetFolder(folder, instance, await instance.connect());
   }
 
@@ -46,7 +53,7 @@ export class ParquetFolder implements Reader {
     const columns = join(table.columns.map((column) => sql`${typed(column)} AS ${identifier(column.name)}`));
     for (let start = 0; start < rows; start += PAGE_ROWS) {
       const inPage = sql`file_row_number >= ${start} AND file_row_number < ${start + PAGE_ROWS}`;
-      yield await exactRows(this, table, sql`SELECT ${columns} FROM ${this.#file(table)} WHERE ${inPage}`);
+      yield* bySize(await exactRows(this, table, sql`SELECT ${columns} FROM ${this.#file(table)} WHERE ${inPage}`));
     }
   }
 
@@ -67,6 +74,15 @@ export class ParquetFolder implements Reader {
 
   #refuse({ name }: Table, cause: string): never {
     throw new UserError(`Cannot import ${fileOf(this.folder, name)}: ${cause} Nothing was imported.`);
+  }
+}
+
+function* bySize<Row extends object>(rows: Row[]): Generator<Row[]> {
+  for (let start = 0, end = 0; start < rows.length; start = end) {
+    for (let chars = 0; end < rows.length && chars < PAGE_CHARS; end++) {
+      for (const value of Object.values(rows[end]!)) if (typeof value === "string") chars += value.length;
+    }
+    yield rows.slice(start, end);
   }
 }
 
