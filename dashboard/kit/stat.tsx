@@ -27,7 +27,7 @@ export function Stat({ label, value, format, atLeast, before, better, note, tren
     <div class="stat">
       <dt>{label}</dt>
       <dd class="stat-line">
-        <data class="stat-value" value={value}>{atLeast && <span class="neutral">≥</span>}{format(value)}</data>
+        <data class="stat-value" value={value}>{atLeast && <span class="neutral">≥&nbsp;</span>}{format(value)}</data>
         {change !== undefined && <Change change={change} better={better} />}
       </dd>
       <dd class="note">{note ?? (change !== undefined && t.before({ value: format(before) }))}</dd>

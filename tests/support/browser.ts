@@ -17,19 +17,16 @@ function findChromium() {
 
 /** Chromium, for one file of tests: `await using browser = await launchBrowser()`. Run `deno task bundle` first. */
 export async function launchBrowser() {
-  const browser = await chromium.launch({ executablePath: findChromium() });
+  // No name or address but this machine's resolves, so a request that slipped through could reach nothing.
+  const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"];
+  const browser = await chromium.launch({ executablePath: findChromium(), args });
   return {
     /** A fresh tab on a server's dashboard. `locale`, `colorScheme`, `viewport` and `timezoneId` are among the options. */
     async open(serverUrl: string, options: BrowserContextOptions = {}) {
       const defaults = { viewport: { width: 1440, height: 900 }, locale: "en-US", timezoneId: "UTC" };
       const context = await browser.newContext({ ...defaults, reducedMotion: "reduce", ...options });
       context.setDefaultTimeout(60_000);
-      const tab = new Tab(await context.newPage(), serverUrl);
-      await context.route((url) => url.origin !== serverUrl, (route) => {
-        tab.problems.push(`A request to another host: ${route.request().url()}`);
-        return route.abort();
-      });
-      return tab;
+      return new Tab(await context.newPage(), serverUrl);
     },
     [Symbol.asyncDispose]: () => browser.close(),
   };
@@ -41,6 +38,11 @@ export class Tab {
 
   constructor(readonly page: Page, readonly serverUrl: string) {
     page.on("console", (message) => message.type() === "error" && this.problems.push(`Console: ${message.text()}`));
+    page.on("request", (request) => {
+      if (new URL(request.url()).origin !== serverUrl) {
+        this.problems.push(`A request to another host: ${request.url()}`);
+      }
+    });
     page.on("pageerror", (error) => this.problems.push(`Exception: ${error.stack}`));
     page.on("dialog", (dialog) => {
       this.problems.push(`A dialog: ${dialog.message()}`);

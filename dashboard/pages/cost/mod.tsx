@@ -5,7 +5,7 @@ import { Tabs } from "../../kit/controls.tsx";
 import { compact, compactCost, cost, percent } from "../../kit/format.ts";
 import { Notice } from "../../kit/marks.tsx";
 import { DataPanel, Grid } from "../../kit/panel.tsx";
-import { Loaded, NothingMatches } from "../../kit/states.tsx";
+import { Empty, Loaded, NothingMatches } from "../../kit/states.tsx";
 import { Stat, Stats } from "../../kit/stat.tsx";
 import { filter } from "../../state/filter.ts";
 import { paramOf } from "../../state/route.ts";
@@ -19,7 +19,7 @@ import { Quotas } from "./quotas.tsx";
 import { t } from "./strings.ts";
 import { TOKEN_KINDS } from "./token_columns.ts";
 import { seriesBy } from "./usage_rows.ts";
-import { hasNoCalls, usageApi, useUsageBefore, useUsageOverTime } from "./use_usage.ts";
+import { hasNoCalls, isBlank, usageApi, useUsageBefore, useUsageOverTime } from "./use_usage.ts";
 
 const SPLITS = ["model", "agent", "project"] as const;
 
@@ -31,10 +31,17 @@ export default function Cost(): VNode {
     <Tabs small label={t.splitBy} param="split" value={split} options={SPLITS.map((one) => [one, t[one]])} />
   );
   const pace = useData(usageApi.getPace, { filter: filter.value });
+  if (isBlank(usage)) {
+    return (
+      <Empty>
+        <NothingMatches />
+      </Empty>
+    );
+  }
   return (
     <>
       {usage.value?.importing && <ImportBanner />}
-      <Loaded data={usage} height={100} isEmpty={hasNoCalls} empty={<NothingMatches />}>
+      <Loaded data={usage} height={100}>
         {(report) => <Totals report={report} before={before} />}
       </Loaded>
       <Grid>

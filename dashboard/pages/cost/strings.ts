@@ -22,7 +22,7 @@ export const t = strings({
   overTime: ["Cost over time", "费用趋势", "Coste en el tiempo"],
   splitBy: ["Split by", "拆分方式", "Dividir por"],
   breakdown: ["Where it went", "费用去向", "En qué se gastó"],
-  topRows: ["The {count} dearest", "费用最高的 {count} 项", "Los {count} más caros"],
+  topRows: ["The top {count}", "费用最高的 {count} 项", "Los {count} más caros"],
   model: ["Model", "模型", "Modelo"],
   agent: ["Agent", "智能体", "Agente"],
   project: ["Project", "项目", "Proyecto"],
@@ -59,7 +59,7 @@ export const t = strings({
   read: ["read {when}", "读取：{when}", "leído: {when}"],
   wasReset: ["Reset since it was read", "读取后已重置", "Reiniciado desde la lectura"],
 
-  dearest: ["Dearest requests", "最贵的请求", "Peticiones más caras"],
+  dearest: ["Most expensive requests", "最贵的请求", "Peticiones más caras"],
   when: ["When", "时间", "Cuándo"],
   timesAverage: ["× average", "均值倍数", "× la media"],
 });

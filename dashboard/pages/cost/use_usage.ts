@@ -28,3 +28,8 @@ export function useUsageBefore(): Usage | undefined {
 export function hasNoCalls({ totals }: UsageReport): boolean {
   return totals!.calls + totals!.failedCalls === 0;
 }
+
+/** Whether a page that rests on this report has nothing to show. */
+export function isBlank({ value, stale }: Data<UsageReport>): boolean {
+  return value !== undefined && !stale && !value.importing && hasNoCalls(value);
+}

@@ -7,13 +7,13 @@ import { Tabs } from "../../kit/controls.tsx";
 import { compact, compactCost, cost, count } from "../../kit/format.ts";
 import { DataPanel, Grid } from "../../kit/panel.tsx";
 import { Ranking } from "../../kit/ranking.tsx";
-import { Loaded, NothingMatches } from "../../kit/states.tsx";
+import { Empty, Loaded, NothingMatches } from "../../kit/states.tsx";
 import { api } from "../../state/api.ts";
 import { choices, filter, filterBefore } from "../../state/filter.ts";
 import { paramOf } from "../../state/route.ts";
 import { useData } from "../../state/use_data.ts";
 import { type Dimension, linkOf, nameOf, ranked, seriesBy } from "../cost/usage_rows.ts";
-import { hasNoCalls, useDearest, useUsageBefore, useUsageOverTime } from "../cost/use_usage.ts";
+import { hasNoCalls, isBlank, useDearest, useUsageBefore, useUsageOverTime } from "../cost/use_usage.ts";
 import { ImportBanner } from "../setup/import_progress.tsx";
 import Setup from "../setup/mod.tsx";
 import { Health } from "./health.tsx";
@@ -45,10 +45,17 @@ function Figures(): VNode {
   const { field, ...formats } = CHARTS[shown];
   const tabs = <Tabs small label={t.byAgent} param="show" value={shown} options={SHOWN.map((one) => [one, t[one]])} />;
 
+  if (isBlank(usage)) {
+    return (
+      <Empty>
+        <NothingMatches />
+      </Empty>
+    );
+  }
   return (
     <>
       {usage.value?.importing && <ImportBanner />}
-      <Loaded data={usage} height={130} isEmpty={hasNoCalls} empty={<NothingMatches />}>
+      <Loaded data={usage} height={130}>
         {(report) => (
           <Totals report={report} before={before} latency={latency.value} latencyBefore={latencyBefore.value} />
         )}

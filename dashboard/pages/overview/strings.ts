@@ -6,7 +6,7 @@ export const t = strings({
   requests: ["Requests", "请求", "Peticiones"],
   latency: ["Median latency", "延迟中位数", "Latencia mediana"],
   errors: ["Error rate", "错误率", "Tasa de errores"],
-  p95: ["p95 {value}", "p95 {value}", "p95 {value}"],
+  p95: ["p95: {value}", "p95：{value}", "p95: {value}"],
   notReported: ["No agent reported it", "没有智能体报告", "Ningún agente la informó"],
   byAgent: ["By agent", "按智能体", "Por agente"],
   projects: ["Top projects", "主要项目", "Proyectos principales"],

@@ -10,7 +10,7 @@ export const t = strings({
   unknown: ["Unknown", "未知", "Desconocido"],
   when: ["When", "时间", "Cuándo"],
   median: ["Median", "中位数", "Mediana"],
-  p95: ["p95 {value}", "p95 {value}", "p95 {value}"],
+  p95: ["p95: {value}", "p95：{value}", "p95: {value}"],
   totalTime: ["Total time", "总耗时", "Tiempo total"],
   duration: ["Duration", "耗时", "Duración"],
   error: ["Error", "错误", "Error"],
@@ -47,9 +47,9 @@ export const t = strings({
   times: ["Times", "次数", "Veces"],
   last: ["Last", "最近", "Último"],
   needsTelemetry: [
-    "These times come from an agent's telemetry, and none was sent in this period. `tma1 install` turns it on.",
-    "这些时间来自智能体的遥测数据，此时段没有收到。运行 `tma1 install` 即可开启。",
-    "Estos tiempos vienen de la telemetría del agente, y no llegó ninguna en este periodo. `tma1 install` la activa.",
+    "These times come from an agent's telemetry, and none was sent in this period. The Setup page shows how to turn it on.",
+    "这些时间来自智能体的遥测数据，此时段没有收到。开启方法见“接入”页。",
+    "Estos tiempos vienen de la telemetría del agente, y no llegó ninguna en este periodo. La página Conexión explica cómo activarla.",
   ],
 
   noGateway: [
