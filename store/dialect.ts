@@ -29,10 +29,13 @@ export function valueAtMax(value: Sql, order: Sql): Sql {
   });
 }
 
+const SHARES = [0.5, 0.95] as const;
+
 /** An aggregate: the value that `share` of the others lie below. GreptimeDB's is an estimate. */
-export function percentile(value: Sql, share: number): Sql {
+export function percentile(value: Sql, share: (typeof SHARES)[number]): Sql {
   return perEngine({
-    duckdb: () => sql`quantile_cont(${value}, ${raw(String(share))})`,
+    // Asked for as one list, the percentiles of a value share the work.
+    duckdb: () => sql`quantile_cont(${value}, [${raw(SHARES.join())}])[${raw(String(SHARES.indexOf(share) + 1))}]`,
     greptimedb: () => sql`approx_percentile_cont(${raw(String(share))}) WITHIN GROUP (ORDER BY ${value})`,
   });
 }
