@@ -5,8 +5,6 @@ import { directServerUrl } from "../shared/direct_server_url.ts";
 import { UserError } from "../shared/errors.ts";
 import { terminalText } from "./output/terminal_text.ts";
 
-export class NoServer extends UserError {}
-
 /** @throws {UserError} with the server's own words, or with how to start one. */
 export async function askServer<Service extends DescService, Reply>(
   service: Service,
@@ -19,7 +17,7 @@ export async function askServer<Service extends DescService, Reply>(
   } catch (error) {
     const { code, cause, rawMessage } = ConnectError.from(error);
     // `fetch` throws a TypeError when nothing answers.
-    if (cause instanceof TypeError) throw new NoServer(`No server answers at ${url}. Start one with \`tma1 serve\`.`);
+    if (cause instanceof TypeError) throw new UserError(`No server answers at ${url}. Start one with \`tma1 serve\`.`);
     if (code === Code.Unimplemented) {
       throw new UserError(`The server at ${url} is not this version of tma1. Restart it, or check TMA1_PORT.`);
     }

@@ -1,33 +1,22 @@
 import type { DescService } from "@bufbuild/protobuf";
 import { type Client, ConnectError, createClient, createRouterTransport, type ServiceImpl } from "@connectrpc/connect";
 import { INTERCEPTORS } from "../server/api/connect.ts";
-import { Recorder } from "../server/recorder/recorder.ts";
-import { UserError } from "../shared/errors.ts";
-import { logBesideResult, setLogLevel } from "../shared/log.ts";
+import type { Recorder } from "../server/recorder/recorder.ts";
 import type { Settings } from "../shared/settings.ts";
-import { terminalText } from "./output/terminal_text.ts";
+import { withRecorder } from "./with_recorder.ts";
 
-/** For when no server runs: opens the store, reads what is new, and answers one of the server's services itself. */
-export async function withOwnStore<Service extends DescService, Reply>(
+/** For when no server runs: answers one of the server's services from the store itself. */
+export function withOwnStore<Service extends DescService, Reply>(
   settings: Settings,
   service: Service,
   implement: (recorder: Recorder) => ServiceImpl<Service>,
   ask: (client: Client<Service>) => Promise<Reply>,
 ): Promise<Reply> {
-  setLogLevel(settings.logLevel);
-  logBesideResult();
-  const recorder = await Recorder.open(settings);
-  try {
-    await recorder.pricing.upToDate();
-    await recorder.retention.expire();
-    await recorder.tailer.catchUp();
+  return withRecorder(settings, (recorder) => {
     const transport = createRouterTransport((router) => router.service(service, implement(recorder)), {
       router: { interceptors: INTERCEPTORS },
     });
-    return await ask(createClient(service, transport));
-  } catch (error) {
-    throw new UserError(terminalText(ConnectError.from(error).rawMessage), { cause: error });
-  } finally {
-    await recorder.close();
-  }
+    return ask(createClient(service, transport))
+      .catch((error) => Promise.reject(new Error(ConnectError.from(error).rawMessage, { cause: error })));
+  });
 }

@@ -1,5 +1,6 @@
 /** The columns of `--json` and `--csv`, and how the table shows them. */
-import type { Usage, UsageRow } from "../../proto/gen/tma1/v1/usage_pb.ts";
+import type { UsageRow } from "../../store/reports/usage.ts";
+import type { Usage } from "../../store/reports/usage_sums.ts";
 
 export interface Column<Source> {
   /** Its name in JSON and CSV. */

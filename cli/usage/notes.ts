@@ -1,11 +1,11 @@
-import type { Quota } from "../../proto/gen/tma1/v1/usage_pb.ts";
+import type { Answer } from "../../server/recorder/usage_routes.ts";
+import type { Quota } from "../../store/reports/pace.ts";
 import { costOf, dollars, grouped } from "./columns.ts";
-import type { Answer } from "./read_usage.ts";
 
 /** The lines below the table. */
 export function notesOn({ report, pace }: Answer, now: Temporal.ZonedDateTime): string[] {
-  const { failedCalls, unpricedCalls, cacheSavedUsd = 0 } = report.totals!;
-  const lastHour = pace.lastHour!;
+  const { failedCalls, unpricedCalls, cacheSavedUsd = 0 } = report.totals;
+  const { lastHour } = pace;
   const notes = [];
   if (unpricedCalls > 0) {
     const models = report.unpricedModels.join(", ");

@@ -1,17 +1,17 @@
-import type { UsageRow } from "../../proto/gen/tma1/v1/usage_pb.ts";
+import type { Answer } from "../../server/recorder/usage_routes.ts";
+import type { UsageRow } from "../../store/reports/usage.ts";
 import { printCsv, printJson, printLines, printTable } from "../output/print.ts";
 import { type Column, FIGURES } from "./columns.ts";
 import { notesOn } from "./notes.ts";
-import type { Answer } from "./read_usage.ts";
 
 type Labels = readonly Column<UsageRow>[];
 
 export function printUsageJson({ report, pace }: Answer, labels: Labels, timeZone: string): Promise<void> {
-  const lastHour = pace.lastHour!;
+  const { lastHour } = pace;
   const iso = (ts?: number): string | null => ts === undefined ? null : new Date(ts).toISOString();
   return printJson({
     rows: report.rows.map((row) => recordOf(row, labels)),
-    totals: { ...fields(report.totals!, FIGURES), unpriced_models: report.unpricedModels },
+    totals: { ...fields(report.totals, FIGURES), unpriced_models: report.unpricedModels },
     timezone: timeZone,
     burn_rate: {
       usd_per_hour: lastHour.costUsd ?? null,
@@ -44,14 +44,14 @@ export async function printUsageTable(answer: Answer, allLabels: Labels, now: Te
       ...labels.map(({ title }) => ({ title: title! })),
       ...figures.map(({ title }) => ({ title: title!, numeric: true })),
     ],
-    rows.map((row) => [...cells(row, labels), ...cells(row.usage!, figures)]),
-    [...labels.map((_, at) => at === 0 ? "Total" : ""), ...cells(totals!, figures)],
+    rows.map((row) => [...cells(row, labels), ...cells(row.usage, figures)]),
+    [...labels.map((_, at) => at === 0 ? "Total" : ""), ...cells(totals, figures)],
   );
   if (notes.length > 0) await printLines(["", ...notes]);
 }
 
 function recordOf(row: UsageRow, labels: Labels): Record<string, unknown> {
-  return { ...fields(row, labels), ...fields(row.usage!, FIGURES) };
+  return { ...fields(row, labels), ...fields(row.usage, FIGURES) };
 }
 
 function fields<Source>(source: Source, columns: readonly Column<Source>[]): Record<string, unknown> {

@@ -1,33 +1,28 @@
-import { type GetUsageRequest, type Pace, type UsageReport, UsageService } from "../../proto/gen/tma1/v1/usage_pb.ts";
-import { askServer, NoServer } from "../ask_server.ts";
-
-export type Question = Pick<GetUsageRequest, "groupBy" | "timeZone"> & {
-  filter: Partial<Omit<NonNullable<GetUsageRequest["filter"]>, "$typeName" | "$unknown">>;
-};
-
-export interface Answer {
-  report: UsageReport;
-  pace: Pace;
-}
+import type { Answer, Question } from "../../server/recorder/usage_routes.ts";
+import { directServerUrl } from "../../shared/direct_server_url.ts";
+import { UserError } from "../../shared/errors.ts";
+import { terminalText } from "../output/terminal_text.ts";
 
 /** Asks the server, or without one reads the store. Either way, every transcript on disk is counted. */
 export async function readUsage(question: Question): Promise<Answer> {
-  try {
-    return await fromServer(question);
-  } catch (error) {
-    if (!(error instanceof NoServer)) throw error;
-    const { withoutServer } = await import("./without_server.ts");
-    return await withoutServer(question, (url) => fromServer(question, url));
-  }
+  return await fromServer(question) ??
+    await (await import("./without_server.ts")).withoutServer(question, (url) => fromServer(question, url));
 }
 
-async function fromServer(question: Question, url?: string): Promise<Answer> {
+/** @returns nothing if no server answers. */
+async function fromServer(question: Question, at?: string): Promise<Answer | undefined> {
+  const url = directServerUrl(at);
   for (let told = false;; told = true) {
-    const [report, pace] = await askServer(UsageService, async (client) => {
-      const report = await client.getUsage({ ...question, catchUp: true });
-      return [report, await client.getPace(question)] as const;
-    }, url);
-    if (!report.importing) return { report, pace };
+    const request = { method: "POST", body: JSON.stringify(question) };
+    const response = await fetch(`${url}/api/usage`, request).catch(() => undefined);
+    if (!response) return undefined;
+    const body = await response.json().catch(() => undefined);
+    if (response.status === 200 && body?.report) return body;
+    if (response.status !== 202) {
+      const explained = response.status !== 404 && typeof body?.error === "string";
+      const stranger = `The server at ${url} is not this version of tma1. Restart it, or check TMA1_PORT.`;
+      throw new UserError(explained ? terminalText(body.error) : stranger);
+    }
     if (!told) console.error("Waiting for the server to import your history…");
   }
 }

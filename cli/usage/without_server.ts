@@ -1,17 +1,15 @@
-import { UsageService } from "../../proto/gen/tma1/v1/usage_pb.ts";
-import { usageService } from "../../server/api/usage_service.ts";
 import { serverUsing } from "../../server/lock.ts";
+import { type Answer, answerUsage, type Question } from "../../server/recorder/usage_routes.ts";
 import { loadSettings } from "../../shared/settings.ts";
-import { withOwnStore } from "../own_store.ts";
-import type { Answer, Question } from "./read_usage.ts";
+import { withRecorder } from "../with_recorder.ts";
 
 /** Opens the store and reads what is new. If a server on another port has the store, `askAt` asks that one. */
-export async function withoutServer(question: Question, askAt: (url: string) => Promise<Answer>): Promise<Answer> {
+export async function withoutServer(
+  question: Question,
+  askAt: (url: string) => Promise<Answer | undefined>,
+): Promise<Answer> {
   const settings = loadSettings();
   const url = serverUsing(settings.dataDir);
-  if (url !== undefined) return await askAt(url);
-
-  return await withOwnStore(settings, UsageService, usageService, async (client) => (
-    { report: await client.getUsage(question), pace: await client.getPace(question) }
-  ));
+  return (url === undefined ? undefined : await askAt(url)) ??
+    await withRecorder(settings, (recorder) => answerUsage(recorder, question));
 }

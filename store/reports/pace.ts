@@ -8,6 +8,11 @@ import type { Usage } from "./usage_sums.ts";
 
 const HOUR_MS = 60 * 60_000;
 
+export interface Pace {
+  lastHour: Usage;
+  quotas: Quota[];
+}
+
 export interface Quota {
   agentSource: string;
   limitName: string;
@@ -18,7 +23,7 @@ export interface Quota {
 }
 
 /** The usage of the hour up to `now`, and the latest reading of each rate limit. The filter's period is ignored. */
-export async function pace(reader: Reader, filter: Filter, now: number): Promise<{ lastHour: Usage; quotas: Quota[] }> {
+export async function pace(reader: Reader, filter: Filter, now: number): Promise<Pace> {
   const latest = (column: Sql): Sql => sql`${valueAtMax(column, sql`ts`)} AS ${column}`;
   // A limit belongs to the account, whichever project or model used it up.
   const { agentSource, host } = filter;
