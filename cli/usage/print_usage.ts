@@ -11,7 +11,7 @@ export function printUsageJson({ report, pace }: Answer, labels: Labels, timeZon
   const iso = (ts?: number): string | null => ts === undefined ? null : new Date(ts).toISOString();
   return printJson({
     rows: report.rows.map((row) => recordOf(row, labels)),
-    totals: { ...fields(report.totals, FIGURES), unpriced_models: report.unpricedModels },
+    totals: { ...Object.fromEntries(fields(report.totals, FIGURES)), unpriced_models: report.unpricedModels },
     timezone: timeZone,
     burn_rate: {
       usd_per_hour: lastHour.costUsd ?? null,
@@ -51,11 +51,11 @@ export async function printUsageTable(answer: Answer, allLabels: Labels, now: Te
 }
 
 function recordOf(row: UsageRow, labels: Labels): Record<string, unknown> {
-  return { ...fields(row, labels), ...fields(row.usage, FIGURES) };
+  return Object.fromEntries([...fields(row, labels), ...fields(row.usage, FIGURES)]);
 }
 
-function fields<Source>(source: Source, columns: readonly Column<Source>[]): Record<string, unknown> {
-  return Object.fromEntries(columns.map(({ name, value }) => [name, value(source) ?? null]));
+function fields<Source>(source: Source, columns: readonly Column<Source>[]): [string, unknown][] {
+  return columns.map(({ name, value }) => [name, value(source) ?? null]);
 }
 
 function cells<Source>(source: Source, columns: readonly Column<Source>[]): unknown[] {

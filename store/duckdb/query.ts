@@ -18,12 +18,14 @@ export async function query<Result>(connection: DuckDBConnection, statement: Sql
     values.forEach((value, index) => bind(prepared, index + 1, value));
     const result = await prepared.run();
     const fields = result.columnNames().map(fieldName);
+    // Rows copied from one template share a layout, where adding many fields to each would make it a hash table.
+    const template = Object.fromEntries(fields.map((field) => [field, undefined]));
     const rows: Record<string, unknown>[] = [];
     for (let index = 0; index < result.chunkCount; index++) {
       const chunk = result.getChunk(index);
       const vectors = fields.map((_, column) => chunk.getColumnVector(column));
       for (let at = 0, count = chunk.rowCount; at < count; at++) {
-        const row: Record<string, unknown> = {};
+        const row: Record<string, unknown> = { ...template };
         fields.forEach((field, column) => row[field] = plain(vectors[column]!.getItem(at)));
         rows.push(row);
       }

@@ -1,5 +1,6 @@
 import { UserError } from "../../shared/errors.ts";
 import type { Reader } from "../engine.ts";
+import { compare } from "../merge_rows.ts";
 import { join, raw, type Sql, sql } from "../sql.ts";
 import { activity, countedCalls, sessions } from "../tables.ts";
 import { bucketOf } from "./buckets.ts";
@@ -46,10 +47,7 @@ const projectName = { project: sql`s.project` };
 const projectKey = { project_key: sql`s.project_key` };
 
 const GROUPINGS = new Map<string, Grouping>([
-  ["session", {
-    keys: { of_session: sql`c.session_id` },
-    labels: { title: sql`s.title`, ...projectName, ...projectKey, agent_source: sql`c.agent_source` },
-  }],
+  ["session", { keys: { of_session: sql`c.session_id` }, labels: { agent_source: sql`c.agent_source` } }],
   ["project", { keys: projectKey, labels: projectName }],
   // Every project has a `main`.
   ["branch", { keys: { ...projectKey, git_branch: sql`coalesce(c.git_branch, s.git_branch)` }, labels: projectName }],
@@ -90,10 +88,9 @@ async function usageRows(
   const shown = Object.keys(columns).map((name) => raw(name in keys ? name : `min(${name}) AS ${name}`));
 
   const keyNames = join(Object.keys(keys).map(raw));
-  const order = limit > 0 ? sql`cost_usd DESC NULLS LAST, ${keyNames} LIMIT ${limit}` : keyNames;
 
   type Found = UsageSums & PeriodColumns & Omit<UsageRow, "usage"> & { ofSession?: string; ofParent?: string };
-  const found = await reader.query<Found>(sql`
+  const grouped = sql`
     SELECT ${join(shown)}, ${usageSums}, max(ts) AS last_call_at
     FROM (
       SELECT ${join(Object.entries(columns).map(([name, value]) => sql`${value} AS ${raw(name)}`))},
@@ -103,17 +100,27 @@ async function usageRows(
         ${"agent_type" in columns ? withSubagent : raw("")}
       WHERE ${callsMatching(filter, "c")}
     ) calls
-    GROUP BY ${keyNames} ORDER BY ${order}`);
+    GROUP BY ${keyNames} ${limit > 0 ? sql`ORDER BY cost_usd DESC NULLS LAST, ${keyNames} LIMIT ${limit}` : raw("")}`;
+  const found = await reader.query<Found>("of_session" in keys ? withTitles(grouped, "project" in columns) : grouped);
 
   return found.map((row): UsageRow => {
     const { title, project, projectKey, gitBranch, model, agentSource, agentId, agentType, bucket, lastCallAt } = row;
     const labels = { title, project, projectKey, gitBranch, model, agentSource, agentId, agentType };
     const when = period && describePeriod(period, row, timeZone);
     return { usage: usageOf(row), ...when, sessionId: row.ofSession ?? row.ofParent, ...labels, bucket, lastCallAt };
-  }).sort((a, b) =>
-    (a.periodStart ?? 0) - (b.periodStart ?? 0) || (b.usage.costUsd ?? -1) - (a.usage.costUsd ?? -1) ||
-    b.usage.totalTokens - a.usage.totalTokens
-  );
+  }).sort(inReportOrder);
+}
+
+/** Joins after grouping, so that a title is read once and not for each call. */
+function withTitles(grouped: Sql, hasProject: boolean): Sql {
+  return sql`
+    SELECT g.*, s.title ${raw(hasProject ? "" : ", s.project, s.project_key")}
+    FROM (${grouped}) g LEFT JOIN ${sessions} s ON s.session_id = g.of_session`;
+}
+
+function inReportOrder(a: UsageRow, b: UsageRow): number {
+  return (a.periodStart ?? 0) - (b.periodStart ?? 0) || (b.usage.costUsd ?? -1) - (a.usage.costUsd ?? -1) ||
+    b.usage.totalTokens - a.usage.totalTokens || compare(JSON.stringify(a), JSON.stringify(b));
 }
 
 const withSession = sql`LEFT JOIN ${sessions} s ON s.session_id = c.session_id`;
