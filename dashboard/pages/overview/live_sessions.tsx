@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { type LiveSession, OverviewService } from "../../../proto/gen/tma1/v1/overview_pb.ts";
+import { type ActiveSession, OverviewService } from "../../../proto/gen/tma1/v1/overview_pb.ts";
 import { Agent } from "../../kit/agent.tsx";
 import { cost, duration } from "../../kit/format.ts";
 import { Badge, Time } from "../../kit/marks.tsx";
@@ -26,7 +26,7 @@ export function LiveSessions(): VNode {
       empty={t.noneLive}
     >
       {({ sessions }) => (
-        <Table<LiveSession>
+        <Table<ActiveSession>
           label={t.live}
           rows={sessions}
           limit={6}

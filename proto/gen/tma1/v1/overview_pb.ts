@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tma1/v1/overview.proto.
  */
 export const file_tma1_v1_overview: GenFile = /*@__PURE__*/
-  fileDesc("ChZ0bWExL3YxL292ZXJ2aWV3LnByb3RvEgd0bWExLnYxIksKFUdldFdlZWtQYXR0ZXJuUmVxdWVzdBIfCgZmaWx0ZXIYASABKAsyDy50bWExLnYxLkZpbHRlchIRCgl0aW1lX3pvbmUYAiABKAkiHAoLV2Vla1BhdHRlcm4SDQoFY2FsbHMYASADKAEiOgoXTGlzdExpdmVTZXNzaW9uc1JlcXVlc3QSHwoGZmlsdGVyGAEgASgLMg8udG1hMS52MS5GaWx0ZXIiNgoMTGl2ZVNlc3Npb25zEiYKCHNlc3Npb25zGAEgAygLMhQudG1hMS52MS5MaXZlU2Vzc2lvbiLJAQoLTGl2ZVNlc3Npb24SEgoKc2Vzc2lvbl9pZBgBIAEoCRIUCgxhZ2VudF9zb3VyY2UYAiABKAkSEgoFdGl0bGUYAyABKAlIAIgBARIUCgdwcm9qZWN0GAQgASgJSAGIAQESEgoKc3RhcnRlZF9hdBgFIAEoARIYChBsYXN0X2FjdGl2aXR5X2F0GAYgASgBEhUKCGNvc3RfdXNkGAcgASgBSAKIAQFCCAoGX3RpdGxlQgoKCF9wcm9qZWN0QgsKCV9jb3N0X3VzZDKmAQoPT3ZlcnZpZXdTZXJ2aWNlEkYKDkdldFdlZWtQYXR0ZXJuEh4udG1hMS52MS5HZXRXZWVrUGF0dGVyblJlcXVlc3QaFC50bWExLnYxLldlZWtQYXR0ZXJuEksKEExpc3RMaXZlU2Vzc2lvbnMSIC50bWExLnYxLkxpc3RMaXZlU2Vzc2lvbnNSZXF1ZXN0GhUudG1hMS52MS5MaXZlU2Vzc2lvbnNiBnByb3RvMw", [file_tma1_v1_filter]);
+  fileDesc("ChZ0bWExL3YxL292ZXJ2aWV3LnByb3RvEgd0bWExLnYxIksKFUdldFdlZWtQYXR0ZXJuUmVxdWVzdBIfCgZmaWx0ZXIYASABKAsyDy50bWExLnYxLkZpbHRlchIRCgl0aW1lX3pvbmUYAiABKAkiHAoLV2Vla1BhdHRlcm4SDQoFY2FsbHMYASADKAEiOgoXTGlzdExpdmVTZXNzaW9uc1JlcXVlc3QSHwoGZmlsdGVyGAEgASgLMg8udG1hMS52MS5GaWx0ZXIiOAoMTGl2ZVNlc3Npb25zEigKCHNlc3Npb25zGAEgAygLMhYudG1hMS52MS5BY3RpdmVTZXNzaW9uIssBCg1BY3RpdmVTZXNzaW9uEhIKCnNlc3Npb25faWQYASABKAkSFAoMYWdlbnRfc291cmNlGAIgASgJEhIKBXRpdGxlGAMgASgJSACIAQESFAoHcHJvamVjdBgEIAEoCUgBiAEBEhIKCnN0YXJ0ZWRfYXQYBSABKAESGAoQbGFzdF9hY3Rpdml0eV9hdBgGIAEoARIVCghjb3N0X3VzZBgHIAEoAUgCiAEBQggKBl90aXRsZUIKCghfcHJvamVjdEILCglfY29zdF91c2QypgEKD092ZXJ2aWV3U2VydmljZRJGCg5HZXRXZWVrUGF0dGVybhIeLnRtYTEudjEuR2V0V2Vla1BhdHRlcm5SZXF1ZXN0GhQudG1hMS52MS5XZWVrUGF0dGVybhJLChBMaXN0TGl2ZVNlc3Npb25zEiAudG1hMS52MS5MaXN0TGl2ZVNlc3Npb25zUmVxdWVzdBoVLnRtYTEudjEuTGl2ZVNlc3Npb25zYgZwcm90bzM", [file_tma1_v1_filter]);
 
 /**
  * @generated from message tma1.v1.GetWeekPatternRequest
@@ -81,9 +81,9 @@ export type LiveSessions = Message<"tma1.v1.LiveSessions"> & {
   /**
    * Those that did something in the last ten minutes and have not ended. Most recent first, at most 50.
    *
-   * @generated from field: repeated tma1.v1.LiveSession sessions = 1;
+   * @generated from field: repeated tma1.v1.ActiveSession sessions = 1;
    */
-  sessions: LiveSession[];
+  sessions: ActiveSession[];
 };
 
 /**
@@ -94,9 +94,9 @@ export const LiveSessionsSchema: GenMessage<LiveSessions> = /*@__PURE__*/
   messageDesc(file_tma1_v1_overview, 3);
 
 /**
- * @generated from message tma1.v1.LiveSession
+ * @generated from message tma1.v1.ActiveSession
  */
-export type LiveSession = Message<"tma1.v1.LiveSession"> & {
+export type ActiveSession = Message<"tma1.v1.ActiveSession"> & {
   /**
    * @generated from field: string session_id = 1;
    */
@@ -134,10 +134,10 @@ export type LiveSession = Message<"tma1.v1.LiveSession"> & {
 };
 
 /**
- * Describes the message tma1.v1.LiveSession.
- * Use `create(LiveSessionSchema)` to create a new message.
+ * Describes the message tma1.v1.ActiveSession.
+ * Use `create(ActiveSessionSchema)` to create a new message.
  */
-export const LiveSessionSchema: GenMessage<LiveSession> = /*@__PURE__*/
+export const ActiveSessionSchema: GenMessage<ActiveSession> = /*@__PURE__*/
   messageDesc(file_tma1_v1_overview, 4);
 
 /**
