@@ -1,6 +1,9 @@
 /** The columns of `--json` and `--csv`, and how the table shows them. */
+import { clipText } from "../../shared/clip.ts";
 import type { UsageRow } from "../../store/reports/usage.ts";
 import type { Usage } from "../../store/reports/usage_sums.ts";
+
+const TITLE_CHARS = 48;
 
 export interface Column<Source> {
   /** Its name in JSON and CSV. */
@@ -27,6 +30,10 @@ const label = (
 
 const session = label("session_id", "Session", "sessionId", "");
 const project = [label("project", "Project", "project", "(none)"), label("project_key", undefined, "projectKey")];
+const title = {
+  ...label("title", "Title", "title"),
+  shown: (row: UsageRow): string => clipText(row.title ?? "", TITLE_CHARS),
+};
 const agent = label("agent_source", "Agent", "agentSource");
 
 export const GROUPINGS = new Map<string, Column<UsageRow>[]>([
@@ -34,7 +41,7 @@ export const GROUPINGS = new Map<string, Column<UsageRow>[]>([
   ["day", period("day", "Day")],
   ["week", period("week", "Week of")],
   ["month", period("month", "Month")],
-  ["session", [session, agent, ...project, label("title", "Title", "title", ""), {
+  ["session", [session, agent, ...project, title, {
     name: "last_call_at",
     value: ({ lastCallAt }) => new Date(lastCallAt).toISOString(),
   }]],
