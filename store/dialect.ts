@@ -31,12 +31,12 @@ export function valueAtMax(value: Sql, order: Sql): Sql {
 
 const SHARES = [0.5, 0.95] as const;
 
-/** An aggregate: the value that `share` of the others lie below. GreptimeDB's is an estimate. */
+/** An aggregate: the value that `share` of the others lie below. */
 export function percentile(value: Sql, share: (typeof SHARES)[number]): Sql {
   return perEngine({
     // Asked for as one list, the percentiles of a value share the work.
     duckdb: () => sql`quantile_cont(${value}, [${raw(SHARES.join())}])[${raw(String(SHARES.indexOf(share) + 1))}]`,
-    greptimedb: () => sql`approx_percentile_cont(${raw(String(share))}) WITHIN GROUP (ORDER BY ${value})`,
+    greptimedb: () => sql`percentile_cont(CAST(${value} AS DOUBLE), ${raw(String(share))})`,
   });
 }
 

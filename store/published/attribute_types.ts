@@ -15,9 +15,9 @@ export async function attributeTypes(
   const rows = await session.query<{ key: string; type: AttributeType }>(sql`
     SELECT "key", "type" FROM (
       SELECT "key", CASE WHEN min("type") = max("type") THEN min("type")
-        WHEN bool_and("type" IN ('integer', 'float')) THEN 'float' ELSE 'text' END AS "type"
+        WHEN bool_and("type" IN ('integer', 'float')) THEN 'float' ELSE 'text' END AS "type", sum(uses) AS total
       FROM (${session.json.attributeTypes(source, object, keys)}) seen
-      GROUP BY "key" ORDER BY sum(uses) DESC, "key" LIMIT ${keys?.length ?? MAX_COLUMNS}
+      GROUP BY "key" ORDER BY total DESC, "key" LIMIT ${keys?.length ?? MAX_COLUMNS}
     ) common ORDER BY "key"`);
   return new Map(rows.filter(({ key }) => !key.includes("\0")).map(({ key, type }) => [key, type]));
 }

@@ -16,13 +16,15 @@ const recorded = sql`
   FROM ${activity}`;
 
 const fromMessages = sql`
-  SELECT m.ts, m.agent_source, m.session_id, m.agent_id, 'transcript',
+  SELECT m.ts, m.agent_source, m.session_id, m.agent_id, 'transcript' AS origin,
     CASE WHEN m.message_type = 'user' THEN 'UserPromptSubmit' WHEN m.message_type = 'tool_use' THEN 'PreToolUse'
-      WHEN t.outcome <> 'ok' THEN 'PostToolUseFailure' ELSE 'PostToolUse' END,
-    coalesce(t.tool_name, m.tool_name), m.tool_use_id, coalesce(t.match_id, m.tool_use_id, m.agent_id, ''),
-    CASE WHEN m.message_type = 'tool_use' THEN m.content END,
-    CASE WHEN m.message_type = 'tool_result' THEN left(m.content, 4096) END, NULL, NULL,
-    CASE WHEN m.message_type = 'user' THEN m.content END, NULL, NULL, NULL, NULL, NULL
+      WHEN t.outcome <> 'ok' THEN 'PostToolUseFailure' ELSE 'PostToolUse' END AS event_type,
+    coalesce(t.tool_name, m.tool_name) AS tool_name, m.tool_use_id,
+    coalesce(t.match_id, m.tool_use_id, m.agent_id, '') AS match_id,
+    CASE WHEN m.message_type = 'tool_use' THEN m.content END AS tool_input,
+    CASE WHEN m.message_type = 'tool_result' THEN left(m.content, 4096) END AS tool_result,
+    NULL AS agent_type, NULL AS notification_type, CASE WHEN m.message_type = 'user' THEN m.content END AS "message",
+    NULL AS cwd, NULL AS transcript_path, NULL AS conversation_id, NULL AS permission_mode, NULL AS "metadata"
   FROM ${originalBlocks} m LEFT JOIN ${toolCalls} t ON t.session_id = m.session_id AND t.tool_use_id = m.tool_use_id
   WHERE m.message_type IN ('tool_use', 'tool_result') OR (m.message_type = 'user' AND m.author = 'person')`;
 

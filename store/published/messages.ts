@@ -18,7 +18,9 @@ export const messages = sql`
     coalesce(agent_id, session_id) AS conversation_id
   FROM ${originalBlocks} blocks
   UNION ALL
-  SELECT ts, session_id, 'assistant', 'usage', '', coalesce(model, ''), '', '',
+  SELECT ts, session_id, 'assistant' AS "role", 'usage' AS message_type, '' AS content, coalesce(model, '') AS model,
+    '' AS tool_name, '' AS tool_use_id,
     input_tokens, output_tokens, cache_read_tokens, cache_creation_tokens,
-    reasoning_tokens, duration_ms, agent_source, agent_id, 'model', coalesce(agent_id, session_id)
+    reasoning_tokens, duration_ms, agent_source, agent_id, 'model' AS author,
+    coalesce(agent_id, session_id) AS conversation_id
   FROM ${countedCalls} WHERE "error" IS NULL`;

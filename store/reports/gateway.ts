@@ -78,7 +78,8 @@ async function gainsIn(reader: Reader, { since = 0, until, host }: Filter): Prom
   const rows = await reader.query<Omit<Gain, "labels"> & { attributes: string }>(sql`
     SELECT metric_name, attributes, ${gained(sql`"value"`)}, ${gained(sql`"count"`)} FROM ${otlpPoints} p
     WHERE ${isIn(sql`metric_name`, METRICS.map((name) => `openclaw.${name}`))} AND ${rowsMatching({ until, host }, "p")}
-    GROUP BY metric_name, attributes, host, temporality, started_at HAVING max(ts) >= ${from}`);
+    GROUP BY metric_name, attributes, host, temporality, started_at HAVING max(ts) >= ${from}
+    ORDER BY attributes, metric_name`);
   return rows.filter(({ value, count }) => value > 0 || count > 0)
     .map((row) => ({ ...row, labels: JSON.parse(row.attributes) }));
 }

@@ -42,5 +42,6 @@ export async function intake(reader: Reader, host: string): Promise<Intake> {
       sql`session_id IN (SELECT session_id FROM ${callReports} WHERE origin = 'transcript')`,
     ),
   ]);
-  return { agents: [...agents.values()], unpricedModels, skippedIn: skipped.map(({ path }) => path) };
+  const inOrder = [...agents.keys()].sort().map((agentSource) => agents.get(agentSource)!);
+  return { agents: inOrder, unpricedModels, skippedIn: skipped.map(({ path }) => path) };
 }

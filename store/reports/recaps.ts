@@ -27,9 +27,9 @@ export async function projectRecaps(reader: Reader, sessionIds?: readonly string
       SELECT session_id, ${valueAtMax(sql`left(content, ${ANSWER_CHARS})`, sql`ts`)} AS answer FROM ${messageBlocks}
       WHERE ${inLatest} AND message_type = 'assistant' AND author = 'model' AND agent_id IS NULL GROUP BY session_id`),
     reader.query<{ sessionId: string; filePath: string }>(sql`
-      SELECT session_id, file_path FROM ${toolCalls}
+      SELECT session_id, file_path, max(ts) AS last_at FROM ${toolCalls}
       WHERE ${inLatest} AND "action" = 'edit' AND outcome = 'ok' AND file_path IS NOT NULL
-      GROUP BY session_id, file_path ORDER BY max(ts) DESC, file_path`),
+      GROUP BY session_id, file_path ORDER BY last_at DESC, file_path`),
   ]);
 
   const answerOf = new Map(answers.map(({ sessionId, answer }) => [sessionId, answer]));

@@ -20,6 +20,7 @@ export function sessionUsage(reader: Reader, sessionIds: readonly string[]): Pro
         ${valueAtMax(sql`context_window`, sql`ts`)} AS context_window, ${valueAtMax(sql`model`, sql`ts`)} AS model
       FROM ${countedCalls} WHERE ${counted} AND agent_id IS NULL AND purpose IS NULL GROUP BY session_id
     )
-    SELECT 'usage' AS kind, totals.*, latest.ts, latest.context_tokens, latest.context_window, latest.model
-    FROM totals JOIN latest ON latest.session_id = totals.session_id`);
+    SELECT 'usage' AS kind, totals.session_id, agent_source, input_tokens, cache_read_tokens, cache_creation_tokens,
+      output_tokens, latest.ts, latest.context_tokens, latest.context_window, latest.model
+    FROM totals JOIN latest ON latest.session_id = totals.session_id ORDER BY totals.session_id`);
 }

@@ -68,9 +68,9 @@ export async function toolPerformance(
     reader.query<ToolFigures>(sql`SELECT ${figures}`),
     reader.query<ToolFigures>(sql`SELECT tool_name, agent_source, ${figures} GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2`),
     reader.query<ToolFigures>(sql`SELECT ${bucket} AS bucket, ${counts} ${calls} GROUP BY 1 ORDER BY 1`),
-    reader.query<ToolRun>(sql`${runs} AND outcome = 'failed' ORDER BY ts DESC LIMIT 50`),
+    reader.query<ToolRun>(sql`${runs} AND outcome = 'failed' ORDER BY ts DESC, tool_key LIMIT 50`),
     reader.query<ToolRun>(
-      sql`${runs} AND ${runTime} > 0 AND coalesce("action", '') <> 'delegate' ORDER BY 7 DESC LIMIT 50`,
+      sql`${runs} AND ${runTime} > 0 AND coalesce("action", '') <> 'delegate' ORDER BY 7 DESC, ts DESC LIMIT 50`,
     ),
   ]);
   return { totals: totals!, tools, buckets, failures, slowest };
