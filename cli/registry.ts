@@ -21,6 +21,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
   replay: { summary: "Show what a recorded session would have been told", load: () => import("./commands/replay.ts") },
   export: { summary: "Write everything recorded to Parquet files", load: () => import("./commands/export.ts") },
   import: { summary: "Merge an export into the store", load: () => import("./commands/import.ts") },
+  migrate: { summary: "Copy everything to the other storage engine", load: () => import("./commands/migrate.ts") },
   forget: { summary: "Remove a session, a project or old data for good", load: () => import("./commands/forget.ts") },
   "mcp-serve": { summary: "Serve the MCP tools to an agent", load: () => import("./commands/mcp_serve.ts") },
 };

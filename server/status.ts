@@ -15,6 +15,7 @@ export async function statusOf({ settings, live, recorder }: Daemon): Promise<St
     dashboard: dashboardUrl(settings),
     storage: settings.storage,
     greptimedb: stored ? stored.greptimedb : settings.storage === "greptimedb" ? "starting" : undefined,
+    databaseAccess: stored?.access,
     spooled: stored?.spooled,
     pending: waiting + (stored?.pending ?? 1),
     transcripts: stored?.transcripts,

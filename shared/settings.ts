@@ -30,6 +30,8 @@ export interface Settings {
   queryConcurrency: number;
   /** How long anything is kept. Without it, for ever. */
   dataTtlMs?: number;
+  /** What this machine is called in the `host` column. */
+  machineName?: string;
   storage: (typeof STORAGES)[number];
   /** An external GreptimeDB, password included. Without it, tma1 runs one. */
   databaseUrl?: string;
@@ -82,6 +84,7 @@ export function loadSettings(env: Environment = Deno.env.toObject()): Settings {
     contextPressureThreshold: read("context_pressure_threshold", integer(1, 100_000_000)),
     dataTtlMs: read("data_ttl", lifetime),
     queryConcurrency: read("query_concurrency", integer(1, 32)) ?? 4,
+    machineName: read("machine_name", String),
     storage: read("storage", oneOf(STORAGES)) ?? (databaseUrl ? "greptimedb" : "embedded"),
     databaseUrl,
     databaseHttpUrl: read("database_http_url", String),

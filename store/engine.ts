@@ -29,7 +29,16 @@ export class StoreUnavailable extends UserError {
   }
 }
 
+/** How a person logs in to the database. It holds no password. */
+export interface DatabaseAccess {
+  dashboard: string;
+  postgres: string;
+  mysql?: string;
+  passwordsFile?: string;
+}
+
 export interface DatabaseServer {
+  readonly access: DatabaseAccess;
   /** @throws {StoreUnavailable} unless it answers promptly. */
   ping(): Promise<void>;
   /** Asks its Prometheus API, as the read-only user. */

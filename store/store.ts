@@ -41,7 +41,12 @@ export class Store implements Reader {
   #tombstones?: Tombstones;
   #ready?: Promise<void>;
 
-  private constructor(readonly engine: Engine, readonly host: string, private readonly ttlMs?: number) {}
+  private constructor(
+    readonly engine: Engine,
+    readonly host: string,
+    private readonly isShared: boolean,
+    private readonly ttlMs?: number,
+  ) {}
 
   /**
    * A database that is down for now is made ready by the first write that reaches it.
@@ -49,7 +54,9 @@ export class Store implements Reader {
    * @throws {UserError} if the store is in use, damaged, out of reach, or of a newer format.
    */
   static async open(settings: Settings): Promise<Store> {
-    const store = new Store(await openEngine(settings), Deno.hostname(), settings.dataTtlMs);
+    const { machineName = Deno.hostname(), storage, databaseUrl, dataTtlMs } = settings;
+    const isShared = storage === "greptimedb" && databaseUrl !== undefined;
+    const store = new Store(await openEngine(settings), machineName, isShared, dataTtlMs);
     try {
       await store.ready();
     } catch (error) {
@@ -109,7 +116,7 @@ export class Store implements Reader {
     const [result, tombstones] = await this.engine.write(async (writer) => {
       const tombstones = this.#tombstones?.areFresh
         ? this.#tombstones
-        : await Tombstones.load(writer, host, this.ttlMs);
+        : await Tombstones.load(writer, host, this.isShared, this.ttlMs);
       // Should the write fail, they may hold more than was stored.
       this.#tombstones = undefined;
       return [await work(writer, tombstones, { host, price: (call) => this.prices.price(call) }), tombstones] as const;

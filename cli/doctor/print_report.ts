@@ -9,11 +9,17 @@ const HEARD_PARTS = ["hooks", "telemetry", "mcp"];
 
 /** In brief, each agent has one line and the notes are only counted. */
 export function printReport(report: Report, brief: boolean): void {
-  const { server, service, store, transcripts, problems } = report;
+  const { server, service, store, greptimedb, transcripts, problems } = report;
   const backlog = server.pending ? `, ${server.pending} pending` : "";
   row("Server", server.running ? `${server.url}, version ${server.version}${backlog}` : "not running");
   row("Service", service ? `${service.manager}${brief ? "" : `, logging to ${service.log}`}` : "not installed");
   row("Store", `${store.engine ? `${store.engine}, ` : ""}${size(store.bytes)} in ${store.data_dir}`);
+  if (greptimedb) {
+    const { state, spooled, dashboard, postgres, mysql, passwords_file } = greptimedb;
+    row("GreptimeDB", `${state}${spooled > 0 ? `, ${counted(spooled, "write")} waiting on disk` : ""}`);
+    const ways = { Dashboard: dashboard, Postgres: postgres, MySQL: mysql, Passwords: passwords_file };
+    for (const [label, text] of Object.entries(ways)) if (text) row(`  ${label}`, text);
+  }
   if (transcripts) {
     const skipped = transcripts.broken_lines + transcripts.unknown_lines;
     row("Transcripts", `${counted(transcripts.files, "file")}, ${counted(skipped, "line")} skipped`);

@@ -13,10 +13,21 @@ export interface Report {
   server: { running: boolean; url: string; version: string | null; pid: number | null; pending: number | null };
   service: { manager: string; log: string } | null;
   store: { engine: string | null; data_dir: string; bytes: number };
+  greptimedb: GreptimeReport | null;
   agents: AgentReport[];
   transcripts: { files: number; broken_lines: number; unknown_lines: number } | null;
   unpriced_models: { model: string; calls: number }[];
   problems: Finding[];
+}
+
+interface GreptimeReport {
+  state: string;
+  /** Batches on disk that wait for it. */
+  spooled: number;
+  dashboard: string;
+  postgres: string;
+  mysql: string | null;
+  passwords_file: string | null;
 }
 
 export interface AgentReport {
@@ -44,10 +55,24 @@ export function reportOf(checkup: Checkup): Report {
     },
     service: service ? { manager: service.title, log: service.logPath } : null,
     store: { engine: status?.storage ?? null, data_dir: settings.dataDir, bytes: checkup.storeBytes },
+    greptimedb: greptimeReport(checkup),
     agents: agentReports(checkup),
     transcripts: read ? { files: read.files, broken_lines: read.brokenLines, unknown_lines: read.unknownLines } : null,
     unpriced_models: intake?.unpricedModels.map(({ model, calls }) => ({ model, calls })) ?? [],
     problems,
+  };
+}
+
+function greptimeReport({ status }: Checkup): GreptimeReport | null {
+  if (!status?.greptimedb || !status.databaseAccess) return null;
+  const { dashboard, postgres, mysql = null, passwordsFile = null } = status.databaseAccess;
+  return {
+    state: status.greptimedb,
+    spooled: status.spooled,
+    dashboard,
+    postgres,
+    mysql,
+    passwords_file: passwordsFile,
   };
 }
 

@@ -4,7 +4,7 @@ import { storeDir } from "../../shared/data_dir.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { log } from "../../shared/log.ts";
 import type { Settings } from "../../shared/settings.ts";
-import { StoreUnavailable } from "../../store/engine.ts";
+import { type DatabaseAccess, StoreUnavailable } from "../../store/engine.ts";
 import { JOURNAL_MS, pruneJournal, readJournal } from "../../store/journal.ts";
 import { projectRecaps } from "../../store/reports/recaps.ts";
 import { sessionUsage } from "../../store/reports/session_usage.ts";
@@ -32,6 +32,7 @@ export interface RecorderStatus {
   spooled: number;
   /** Absent if the store is embedded. */
   greptimedb?: "running" | "unreachable";
+  access?: DatabaseAccess;
 }
 
 /** Owns the store and everything that writes to it. A command can open one when no server runs. */
@@ -117,7 +118,8 @@ export class Recorder {
     const { server } = this.store.engine;
     if (!server) return this.status();
     const error = await server.ping().then(() => undefined, messageOf);
-    return { ...this.status(), ...error ? { error, greptimedb: "unreachable" } : { greptimedb: "running" } };
+    const status = { ...this.status(), access: server.access };
+    return error ? { ...status, error, greptimedb: "unreachable" } : { ...status, greptimedb: "running" };
   }
 
   async close(): Promise<void> {

@@ -48,7 +48,7 @@ export class Retention {
       const horizon = Math.max(0, Date.now() - ttlMs);
       // Hooks wait for a refold, so there is one only if memory can hold something that old.
       const inMemory = ttlMs < JOURNAL_MS || (await projectRecaps(store)).some(({ ts }) => ts < horizon);
-      await store.change((writer) => eraseBefore(writer, horizon));
+      await store.change((writer, { onlyHost }) => eraseBefore(writer, horizon, onlyHost));
       this.indexer.sync();
       if (inMemory) await this.refold();
     } finally {

@@ -2,7 +2,7 @@ import { UserError } from "../../shared/errors.ts";
 import { isIn } from "../dialect.ts";
 import type { Writer } from "../engine.ts";
 import { inProject } from "../reports/filter.ts";
-import { join, raw, sql } from "../sql.ts";
+import { allOf, join, raw, type Sql, sql } from "../sql.ts";
 import { journal, otlpLogs, otlpPoints, otlpSpans, sessions } from "../tables.ts";
 import { type Amount, measure } from "./amount.ts";
 import { distinct } from "./distinct.ts";
@@ -30,10 +30,13 @@ export async function forget(
   if ("before" in selection) {
     // A time to come would also discard what has yet to happen.
     const before = Math.min(selection.before, Date.now());
-    const amount = await measure(writer, sql`ended_at < ${new Date(before)}`, sql`ts < ${new Date(before)}`);
+    const { onlyHost } = tombstones;
+    const earlier = (time: string): Sql =>
+      allOf(sql`${raw(time)} < ${new Date(before)}`, onlyHost && sql`host = ${onlyHost}`);
+    const amount = await measure(writer, earlier("ended_at"), earlier("ts"));
     if (dryRun) return amount;
     await tombstones.set(writer, "time", [""], before);
-    await eraseBefore(writer, before);
+    await eraseBefore(writer, before, onlyHost);
     return amount;
   }
 

@@ -56,12 +56,17 @@ export class Tombstones {
   /** Hashing for every row would slow an import, and neighbouring rows share their names. */
   readonly #digests = new Map<string, string>();
 
-  /** @param ttlMs how long anything is kept. */
-  private constructor(private readonly host: string, private readonly ttlMs = Infinity) {}
+  /**
+   * @param onlyHost is set if other machines share the store: a cut-off in time then holds for this one's rows alone.
+   * @param ttlMs how long anything is kept.
+   */
+  private constructor(private readonly host: string, readonly onlyHost?: string, private readonly ttlMs = Infinity) {}
 
-  static async load(reader: Reader, host: string, ttlMs?: number): Promise<Tombstones> {
-    const tombstones = new Tombstones(host, ttlMs);
-    for (const row of await reader.query<Tombstone>(sql`SELECT * FROM ${forgotten}`)) tombstones.#note(row);
+  static async load(reader: Reader, host: string, isShared: boolean, ttlMs?: number): Promise<Tombstones> {
+    const tombstones = new Tombstones(host, isShared ? host : undefined, ttlMs);
+    for (const row of await reader.query<Tombstone>(sql`SELECT * FROM ${forgotten}`)) {
+      if (!isShared || row.kind !== "time" || row.host === host) tombstones.#note(row);
+    }
     return tombstones;
   }
 

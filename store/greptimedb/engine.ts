@@ -1,12 +1,14 @@
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { log } from "../../shared/log.ts";
+import { shellQuote } from "../../shared/quote.ts";
 import { Serial } from "../../shared/serial.ts";
-import { type DatabaseServer, type Engine, StoreUnavailable, type Writer } from "../engine.ts";
+import { type DatabaseAccess, type DatabaseServer, type Engine, StoreUnavailable, type Writer } from "../engine.ts";
 import type { QuerySession } from "../published/session.ts";
 import { identifier, type Sql, sql } from "../sql.ts";
 import type { Table } from "../table.ts";
 import type { Address } from "./address.ts";
 import { HttpApi } from "./http_api.ts";
+import type { Managed } from "./managed/mod.ts";
 import { createTable } from "./schema.ts";
 import { bound } from "./statement.ts";
 import { inUserSession } from "./user_query.ts";
@@ -25,8 +27,8 @@ export class GreptimeEngine implements Engine, DatabaseServer {
   readonly #wire: Wire;
   readonly #http: HttpApi;
 
-  /** @param stopServer is called last when the engine closes. */
-  constructor(private readonly address: Address, private readonly stopServer?: () => Promise<void>) {
+  /** @param managed is stopped when the engine closes. */
+  constructor(private readonly address: Address, private readonly managed?: Managed) {
     this.#wire = new Wire(address);
     this.#http = new HttpApi(address);
   }
@@ -54,6 +56,12 @@ export class GreptimeEngine implements Engine, DatabaseServer {
     }
   }
 
+  get access(): DatabaseAccess {
+    const { httpUrl, host, port, database, reader } = this.address;
+    const postgres = `psql -h ${host} -p ${port} -U ${shellQuote(reader.user)} ${database}`;
+    return { dashboard: `${httpUrl}/dashboard/`, postgres, ...this.managed?.access };
+  }
+
   async ping(): Promise<void> {
     await this.#wire.run(bound(sql`SELECT 1`), PING_MS);
   }
@@ -67,7 +75,7 @@ export class GreptimeEngine implements Engine, DatabaseServer {
   }
 
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
-    return this.#writes.run(() => work(new GreptimeWriter(this.#wire, this.#http)));
+    return this.#writes.run(() => work(new GreptimeWriter(this.#wire, this.#http, this.address.database)));
   }
 
   async createTables(tables: readonly Table[]): Promise<void> {
@@ -91,7 +99,7 @@ export class GreptimeEngine implements Engine, DatabaseServer {
   async close(): Promise<void> {
     await this.#writes.run(() => this.#wire.close());
     this.#http.close();
-    await this.stopServer?.();
+    await this.managed?.stop();
   }
 
   async #tables(): Promise<Set<string>> {

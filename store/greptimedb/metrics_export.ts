@@ -7,6 +7,7 @@ import {
 } from "../../proto/gen/opentelemetry/proto/metrics/v1/metrics_pb.ts";
 import type { RowOf } from "../table.ts";
 import type { otlpPoints } from "../tables.ts";
+import { HOST_TAG, NO_SESSION, SESSION_TAG } from "./native_tables.ts";
 
 export type PointRow = RowOf<typeof otlpPoints>;
 
@@ -21,7 +22,7 @@ interface Detail {
 export function encodeMetrics(points: readonly PointRow[]): Uint8Array<ArrayBuffer> {
   const readings = points.filter(({ value, count }) => value !== undefined || count !== undefined);
   const resourceMetrics = [...Map.groupBy(readings, (point) => point.resourceAttributes)].map(([resource, points]) => ({
-    resource: { attributes: tags(resource) },
+    resource: { attributes: tags(JSON.parse(resource)) },
     scopeMetrics: [{
       metrics: points.map((point) => ({ name: point.metricName, unit: point.unit, data: dataOf(point) })),
     }],
@@ -31,7 +32,9 @@ export function encodeMetrics(points: readonly PointRow[]): Uint8Array<ArrayBuff
 
 function dataOf(point: PointRow): MessageInitShape<typeof MetricSchema>["data"] {
   const { bounds = [], bucketCounts = [], quantiles = [] }: Detail = JSON.parse(point.detail ?? "{}");
-  const at = { timeUnixNano: BigInt(point.ts) * 1_000_000n, attributes: tags(point.attributes) };
+  const ours = { [HOST_TAG]: point.host, [SESSION_TAG]: point.conversationId ?? NO_SESSION };
+  const attributes = tags({ ...JSON.parse(point.attributes), ...ours });
+  const at = { timeUnixNano: BigInt(point.ts) * 1_000_000n, attributes };
   const aggregationTemporality = point.temporality === "delta"
     ? AggregationTemporality.DELTA
     : AggregationTemporality.CUMULATIVE;
@@ -52,8 +55,8 @@ function dataOf(point: PointRow): MessageInitShape<typeof MetricSchema>["data"] 
 }
 
 /** All as text. GreptimeDB would drop a boolean or a list, and with it the difference between two series. */
-function tags(attributes: string): MessageInitShape<typeof KeyValueSchema>[] {
-  return Object.entries(JSON.parse(attributes)).filter(([, value]) => value !== null).map(([key, value]) => ({
+function tags(attributes: object): MessageInitShape<typeof KeyValueSchema>[] {
+  return Object.entries(attributes).filter(([, value]) => value !== null).map(([key, value]) => ({
     key,
     value: { value: { case: "stringValue", value: typeof value === "string" ? value : JSON.stringify(value) } },
   }));

@@ -15,8 +15,8 @@ import { GreptimeEngine } from "./engine.ts";
  */
 export async function openGreptimeDb(settings: Settings): Promise<GreptimeEngine> {
   if (settings.databaseUrl === undefined) {
-    const { address, stop } = await (await import("./managed/mod.ts")).startManaged(settings);
-    return connected(new GreptimeEngine(address, stop));
+    const managed = await (await import("./managed/mod.ts")).startManaged(settings);
+    return connected(new GreptimeEngine(managed.address, managed));
   }
   const address = externalAddress(settings);
   const { host, port, database, httpUrl, tls } = address;

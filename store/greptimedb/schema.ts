@@ -1,5 +1,5 @@
 import { identifier, join, raw, type Sql, sql } from "../sql.ts";
-import { column, type ColumnType, type Table } from "../table.ts";
+import { type Column, column, type ColumnType, type Table } from "../table.ts";
 import { messageBlocks } from "../tables.ts";
 
 const COLUMN_TYPES: Record<ColumnType, string> = {
@@ -12,15 +12,21 @@ const COLUMN_TYPES: Record<ColumnType, string> = {
   nanos: "TIMESTAMP(9)",
 };
 
-const FULLTEXT = " FULLTEXT INDEX WITH (analyzer = 'English', case_sensitive = 'false', backend = 'bloom')";
+const WORDS: Column = { field: "words", name: "words", type: "longText", nullable: false };
+const GRADE: Column = { field: "grade", name: "grade", type: "integer", nullable: false };
+/** The words are in lower case already. */
+const FULLTEXT = " FULLTEXT INDEX WITH (analyzer = 'English', case_sensitive = 'true', backend = 'bloom')";
+
+/** Messages have two more than in the embedded store: see `fulltext.ts`. */
+export function storedColumns({ name, columns }: Table): Column[] {
+  return name === messageBlocks.name ? [...columns, WORDS, GRADE] : columns;
+}
 
 /** A row is known by its key and its time: written again, it is replaced. No TTL is inherited from the database. */
 export function createTable(table: Table): Sql {
-  const columns = table.columns.map(({ name, type }) => {
-    const searched = table.name === messageBlocks.name && name === "content";
-    return sql`${identifier(name)} ${
-      raw(COLUMN_TYPES[type] + (name === "ts" ? " NOT NULL" : searched ? FULLTEXT : ""))
-    }`;
+  const columns = storedColumns(table).map((one) => {
+    const options = one.name === "ts" ? " NOT NULL" : one === WORDS ? FULLTEXT : "";
+    return sql`${identifier(one.name)} ${raw(COLUMN_TYPES[one.type] + options)}`;
   });
   return sql`CREATE TABLE IF NOT EXISTS ${table} (
     ${join(columns)}, TIME INDEX ("ts"), PRIMARY KEY (${join(table.key.map(column))})

@@ -17,6 +17,7 @@ import type { CheckedStatement, MetricTables, QuerySession } from "../published/
 import { VIEWS } from "../published/views.ts";
 import { fieldName, identifier, join, type Sql, sql } from "../sql.ts";
 import type { HttpApi } from "./http_api.ts";
+import { nativeTableNames } from "./native_tables.ts";
 import { spelledOut } from "./statement.ts";
 import { checkedWords, nameOf } from "./user_query_guard.ts";
 import { greptimeJson, JSON_COLUMNS } from "./user_query_json.ts";
@@ -63,11 +64,7 @@ class GreptimeSession implements QuerySession {
 
   /** The native ingest makes these tables. Only one that the published queries read needs a view, until it exists. */
   readonly metrics: MetricTables = {
-    names: () =>
-      this.#metricNames ??= this.query<{ tableName: string }>(sql`
-        SELECT table_name FROM information_schema.tables
-        WHERE table_schema = ${this.database} AND "engine" = 'metric' AND table_name <> 'greptime_physical_table'`)
-        .then((tables) => tables.map(({ tableName }) => tableName)),
+    names: () => this.#metricNames ??= nativeTableNames(this, this.database),
     view: async (name) => {
       const tags = EXPECTED_METRICS.get(name)?.map((tag) => sql`CAST(NULL AS TEXT) AS ${identifier(tag)}`);
       if (!tags || (await this.metrics.names()).some((table) => table.toLowerCase() === name)) return undefined;

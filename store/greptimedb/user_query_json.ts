@@ -13,6 +13,8 @@ const GETTERS: Record<Exclude<AttributeType, "json">, string> = {
   boolean: "json_get_bool",
 };
 
+const FLAT_LIST = String.raw`\[(?:"(?:[^"\\]|\\.)*"|[^"\[\]])*\]`;
+
 export const greptimeJson: JsonDialect = {
   // What `parse_json` makes would be shown as bytes. So a column stays text, and is parsed where a function reads it.
   asJson: (text) => text,
@@ -40,7 +42,10 @@ export const greptimeJson: JsonDialect = {
 
 function attribute(object: Sql, key: string, type: AttributeType): Sql {
   const place = sql`parse_json(${object}), ${pathOf(key)}`;
-  return type === "json" ? sql`json_to_string(json_get_object(${place}))` : sql`${raw(GETTERS[type])}(${place})`;
+  if (type !== "json") return sql`${raw(GETTERS[type])}(${place})`;
+  // No getter gives a list, so one is cut out of the text.
+  const list = `${JSON.stringify(key).replace(/[\\.+*?()|[\]{}^$]/g, "\\$&")}:(${FLAT_LIST})`;
+  return sql`coalesce(json_to_string(json_get_object(${place})), regexp_match(${object}, ${list})[1])`;
 }
 
 function pathOf(key: string): string {

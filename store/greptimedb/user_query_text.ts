@@ -9,7 +9,7 @@ import { JSON_COLUMNS } from "./user_query_json.ts";
  * @param views by their names in lower case.
  */
 export function runnableText(checked: readonly string[], views: Map<string, Sql>, limit: number): string {
-  const words = withLimit(withJsonParsed(checked), limit);
+  const words = withJsonParsed(withLimit(checked, limit));
   const isDefinedAt = (at: number): boolean => /^as \($/i.test(words.slice(at + 1, at + 3).join(" "));
   const own = new Set(words.filter((_, at) => isDefinedAt(at)).map(nameOf));
   const tables = [...new Set(words.map(nameOf)).difference(own)].flatMap((name) => {
@@ -23,7 +23,7 @@ export function runnableText(checked: readonly string[], views: Map<string, Sql>
 }
 
 /** The limit is the statement's own, because an outer query would undo its ORDER BY. */
-function withLimit(words: string[], limit: number): string[] {
+function withLimit(words: readonly string[], limit: number): readonly string[] {
   const at = outerPlaces(words, 0).find((place) => /^(?:limit|fetch)$/i.test(words[place]!));
   if (at === undefined) return [...words, "LIMIT", String(limit)];
   const given = words[at + 1] ?? "";

@@ -2,9 +2,12 @@ import { absentRows } from "../absent_rows.ts";
 import type { Writer } from "../engine.ts";
 import { allOf, anyOf, identifier, join, type Sql, sql } from "../sql.ts";
 import { boundTime, type ColumnType, type Fields, type Row, type RowOf, type Table } from "../table.ts";
-import { otlpPoints } from "../tables.ts";
+import { messageBlocks, otlpPoints } from "../tables.ts";
+import { searchColumns } from "./fulltext.ts";
 import type { HttpApi } from "./http_api.ts";
 import { sendMetrics } from "./native_metrics.ts";
+import { removeNativePoints } from "./native_tables.ts";
+import { storedColumns } from "./schema.ts";
 import { bound, type Parameter, spelledOut, type Statement } from "./statement.ts";
 import type { Wire } from "./wire.ts";
 
@@ -24,7 +27,7 @@ const PARAMETERS: Record<ColumnType, (value: never) => Parameter> = {
 
 /** There are no transactions, so each step leaves a state from which the same write can be made again. */
 export class GreptimeWriter implements Writer {
-  constructor(private readonly wire: Wire, private readonly http: HttpApi) {}
+  constructor(private readonly wire: Wire, private readonly http: HttpApi, private readonly database: string) {}
 
   query<Result>(statement: Sql): Promise<Result[]> {
     return this.wire.run(bound(statement));
@@ -43,7 +46,10 @@ export class GreptimeWriter implements Writer {
   async append<F extends Fields>(table: Table<F>, rows: readonly Row<F>[]): Promise<void> {
     // First, because a point that is in our table is not sent again.
     if (table.name === otlpPoints.name) await sendMetrics(this.http, rows as unknown as RowOf<typeof otlpPoints>[]);
-    for (const insert of inserts(table, rows)) await this.wire.run(insert);
+    const stored = table.name === messageBlocks.name
+      ? (rows as unknown as RowOf<typeof messageBlocks>[]).map((block) => ({ ...block, ...searchColumns(block) }))
+      : rows;
+    for (const insert of inserts(table, stored)) await this.wire.run(insert);
   }
 
   /** Writes before it deletes, so that a failure in between loses nothing. A row at the same time is overwritten. */
@@ -59,20 +65,22 @@ export class GreptimeWriter implements Writer {
   }
 
   async remove(table: Table, where: Sql): Promise<void> {
+    if (table.name === otlpPoints.name) await removeNativePoints(this, this.database, where);
     await this.query(sql`DELETE FROM ${table} WHERE ${where}`);
   }
 }
 
 /** Every placeholder is bare and in its column's place: that is how GreptimeDB learns their types. */
 function* inserts(table: Table, rows: readonly object[]): Iterable<Statement> {
+  const columns = storedColumns(table);
   const head = spelledOut(
-    sql`INSERT INTO ${table} (${join(table.columns.map(({ name }) => identifier(name)))}) VALUES `,
+    sql`INSERT INTO ${table} (${join(columns.map(({ name }) => identifier(name)))}) VALUES `,
   );
   for (let next = 0; next < rows.length;) {
     const tuples: string[] = [];
     const parameters: Parameter[] = [];
     for (let chars = 0; next < rows.length && tuples.length < PER_INSERT.rows && chars < PER_INSERT.chars; next++) {
-      const places = table.columns.map(({ field, type }) => {
+      const places = columns.map(({ field, type }) => {
         const value: unknown = Reflect.get(rows[next]!, field);
         if (typeof value === "string") chars += value.length;
         return `$${parameters.push(PARAMETERS[type](value as never))}`;

@@ -112,11 +112,24 @@ Deno.test("an external database", async (t) => {
       const [cost, wait] = accepted;
       assert.deepEqual([cost?.unit, cost?.temporality, cost?.monotonic, cost?.value], ["USD", "delta", true, 0.5]);
       assert.deepEqual([cost?.time, cost?.attributes.ok], [BigInt(timeUnixNano), "true"]);
+      assert.deepEqual([cost?.attributes.tma1_host, cost?.attributes.tma1_session], [Deno.hostname(), "none"]);
       assert.ok(!String(cost?.attributes.note).includes(secret));
       assert.deepEqual([wait?.count, wait?.value, wait?.detail], [3, 4.5, { bounds: [1], bucketCounts: [1, 2] }]);
       assert.equal(await count("tma1_otlp_points"), before + 3);
     },
   );
+
+  await t.step("forgetting a session also takes its points out of the native tables", async () => {
+    const [point] = await rows(`SELECT host, conversation_id AS session, ts::text FROM tma1_otlp_points
+      WHERE metric_name = 'claude_code.cost.usage' LIMIT 1`);
+    const { host, session, ts } = point!;
+    const table = '"claude_code_cost_usage_USD_total"';
+    await rows(`CREATE TABLE ${table} (tma1_host text, tma1_session text, greptime_timestamp timestamp);
+      INSERT INTO ${table} VALUES ('${host}', '${session}', '${ts}'), ('${host}', 'another', '${ts}')`);
+    const { code, stderr } = await tma1.run(["forget", "--session", session, "--yes"]);
+    assert.equal(code, 0, stderr);
+    assert.deepEqual(await rows(`SELECT tma1_session FROM ${table}`), [{ tma1_session: "another" }]);
+  });
 
   await t.step("PromQL is relayed as the read-only user", async () => {
     ports.answer = () => Response.json({ status: "success" });

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { storeDir } from "../../../shared/data_dir.ts";
 import { UserError } from "../../../shared/errors.ts";
 import type { Settings } from "../../../shared/settings.ts";
+import type { DatabaseAccess } from "../../engine.ts";
 import { type Address, placeOf } from "../address.ts";
 import { Wire } from "../wire.ts";
 import { findBinary } from "./binary.ts";
@@ -17,6 +18,7 @@ const PROBE_MS = 10_000;
 
 export interface Managed {
   address: Address;
+  access: Pick<DatabaseAccess, "mysql" | "passwordsFile">;
   stop(): Promise<void>;
 }
 
@@ -58,6 +60,10 @@ export async function startManaged(settings: Settings): Promise<Managed> {
     await supervisor.start();
     return {
       address,
+      access: {
+        mysql: mysql && `mysql -h ${reachable(mysql).host} -P ${mysql.port} -u ${address.reader.user} -p public`,
+        passwordsFile: users.path,
+      },
       async stop(): Promise<void> {
         await supervisor.stop();
         lock.truncateSync();

@@ -5,16 +5,12 @@ import writeFileAtomic from "write-file-atomic";
 import { UserError } from "../../../shared/errors.ts";
 import type { Address, Login } from "../address.ts";
 
-export const READER = "reader";
+const READER = "reader";
 const WRITER = "tma1";
-
-export function usersPath(dataDir: string): string {
-  return join(dataDir, "config", "greptimedb_users");
-}
 
 /** GreptimeDB's file of users. It is written once, with new passwords. @throws {UserError} if it lacks one of ours. */
 export function managedUsers(dataDir: string): { path: string; logins: Pick<Address, "writer" | "reader"> } {
-  const path = usersPath(dataDir);
+  const path = join(dataDir, "config", "greptimedb_users");
   if (!existsSync(path)) {
     const password = (): string => randomBytes(24).toString("hex");
     Deno.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

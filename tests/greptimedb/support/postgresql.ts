@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import postgres from "postgres";
+import { storedColumns } from "../../../store/greptimedb/schema.ts";
 import { columnName } from "../../../store/sql.ts";
 import type { Table } from "../../../store/table.ts";
 import { TABLES } from "../../../store/tables.ts";
@@ -28,6 +29,12 @@ const CONVERSIONS = `
   CREATE CAST (timestamp AS bigint) WITH FUNCTION to_millis;
   CREATE FUNCTION from_bytes(bytea) RETURNS text STABLE RETURN convert_from($1, 'UTF8');
   CREATE CAST (bytea AS text) WITH FUNCTION from_bytes AS ASSIGNMENT`;
+
+/** GreptimeDB's catalogue also says which of its engines holds each table. */
+const CATALOGUE = `
+  ALTER VIEW information_schema.tables RENAME TO plain_tables;
+  CREATE VIEW information_schema.tables AS
+    SELECT *, CASE WHEN table_name LIKE 'tma1%' THEN 'mito' ELSE 'metric' END AS engine FROM information_schema.plain_tables`;
 
 export class PostgreSql {
   readonly port = freePort();
@@ -73,7 +80,10 @@ export class PostgreSql {
   async createDatabase(name: string, tables: readonly Table[] = TABLES) {
     await this.query("postgres", `CREATE DATABASE ${name}`);
     await this.query("postgres", `ALTER DATABASE ${name} SET search_path = ${name}`);
-    await this.query(name, [`CREATE SCHEMA IF NOT EXISTS ${name}`, CONVERSIONS, ...tables.map(keyedTable)].join(";"));
+    await this.query(
+      name,
+      [`CREATE SCHEMA IF NOT EXISTS ${name}`, CONVERSIONS, CATALOGUE, ...tables.map(keyedTable)].join(";"),
+    );
   }
 
   /** By a client of the test's own, so that it does not check the wire client against itself. */
@@ -95,7 +105,8 @@ export class PostgreSql {
 }
 
 /** A row with the key and the time of another takes its place. */
-function keyedTable({ name, key, columns }: Table) {
+function keyedTable(table: Table) {
+  const [{ name, key }, columns] = [table, storedColumns(table)];
   const identity = [...key.map(columnName), "ts"].map((column) => `"${column}"`);
   return `CREATE TABLE ${name} (${columns.map((column) => `"${column.name}" ${TYPES[column.type]}`)});
     CREATE INDEX ON ${name} (${identity});

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tma1/v1/status.proto.
  */
 export const file_tma1_v1_status: GenFile = /*@__PURE__*/
-  fileDesc("ChR0bWExL3YxL3N0YXR1cy5wcm90bxIHdG1hMS52MSISChBHZXRTdGF0dXNSZXF1ZXN0IucBCgZTdGF0dXMSDgoGc3RhdHVzGAEgASgJEhIKBWVycm9yGAIgASgJSACIAQESDwoHdmVyc2lvbhgDIAEoCRIRCglkYXNoYm9hcmQYBCABKAkSDwoHc3RvcmFnZRgFIAEoCRIPCgdwZW5kaW5nGAYgASgNEjAKC3RyYW5zY3JpcHRzGAcgASgLMhsudG1hMS52MS5UcmFuc2NyaXB0UHJvZ3Jlc3MSFwoKZ3JlcHRpbWVkYhgIIAEoCUgBiAEBEg8KB3Nwb29sZWQYCSABKA1CCAoGX2Vycm9yQg0KC19ncmVwdGltZWRiIr8BChJUcmFuc2NyaXB0UHJvZ3Jlc3MSDQoFZmlsZXMYASABKA0SFQoNZmlsZXNfcGVuZGluZxgCIAEoDRISCgpieXRlc19yZWFkGAMgASgBEhUKDWJ5dGVzX3BlbmRpbmcYBCABKAESFAoMYnJva2VuX2xpbmVzGAUgASgNEhUKDXVua25vd25fbGluZXMYBiABKA0SKwoKdW5yZWFkYWJsZRgHIAMoCzIXLnRtYTEudjEuVW5yZWFkYWJsZUZpbGUiLQoOVW5yZWFkYWJsZUZpbGUSDAoEcGF0aBgBIAEoCRINCgVlcnJvchgCIAEoCTJICg1TdGF0dXNTZXJ2aWNlEjcKCUdldFN0YXR1cxIZLnRtYTEudjEuR2V0U3RhdHVzUmVxdWVzdBoPLnRtYTEudjEuU3RhdHVzYgZwcm90bzM");
+  fileDesc("ChR0bWExL3YxL3N0YXR1cy5wcm90bxIHdG1hMS52MSISChBHZXRTdGF0dXNSZXF1ZXN0IpkCCgZTdGF0dXMSDgoGc3RhdHVzGAEgASgJEhIKBWVycm9yGAIgASgJSACIAQESDwoHdmVyc2lvbhgDIAEoCRIRCglkYXNoYm9hcmQYBCABKAkSDwoHc3RvcmFnZRgFIAEoCRIPCgdwZW5kaW5nGAYgASgNEjAKC3RyYW5zY3JpcHRzGAcgASgLMhsudG1hMS52MS5UcmFuc2NyaXB0UHJvZ3Jlc3MSFwoKZ3JlcHRpbWVkYhgIIAEoCUgBiAEBEg8KB3Nwb29sZWQYCSABKA0SMAoPZGF0YWJhc2VfYWNjZXNzGAogASgLMhcudG1hMS52MS5EYXRhYmFzZUFjY2Vzc0IICgZfZXJyb3JCDQoLX2dyZXB0aW1lZGIigwEKDkRhdGFiYXNlQWNjZXNzEhEKCWRhc2hib2FyZBgBIAEoCRIQCghwb3N0Z3JlcxgCIAEoCRISCgVteXNxbBgDIAEoCUgAiAEBEhsKDnBhc3N3b3Jkc19maWxlGAQgASgJSAGIAQFCCAoGX215c3FsQhEKD19wYXNzd29yZHNfZmlsZSK/AQoSVHJhbnNjcmlwdFByb2dyZXNzEg0KBWZpbGVzGAEgASgNEhUKDWZpbGVzX3BlbmRpbmcYAiABKA0SEgoKYnl0ZXNfcmVhZBgDIAEoARIVCg1ieXRlc19wZW5kaW5nGAQgASgBEhQKDGJyb2tlbl9saW5lcxgFIAEoDRIVCg11bmtub3duX2xpbmVzGAYgASgNEisKCnVucmVhZGFibGUYByADKAsyFy50bWExLnYxLlVucmVhZGFibGVGaWxlIi0KDlVucmVhZGFibGVGaWxlEgwKBHBhdGgYASABKAkSDQoFZXJyb3IYAiABKAkySAoNU3RhdHVzU2VydmljZRI3CglHZXRTdGF0dXMSGS50bWExLnYxLkdldFN0YXR1c1JlcXVlc3QaDy50bWExLnYxLlN0YXR1c2IGcHJvdG8z");
 
 /**
  * @generated from message tma1.v1.GetStatusRequest
@@ -83,6 +83,11 @@ export type Status = Message<"tma1.v1.Status"> & {
    * @generated from field: uint32 spooled = 9;
    */
   spooled: number;
+
+  /**
+   * @generated from field: tma1.v1.DatabaseAccess database_access = 10;
+   */
+  databaseAccess?: DatabaseAccess | undefined;
 };
 
 /**
@@ -91,6 +96,40 @@ export type Status = Message<"tma1.v1.Status"> & {
  */
 export const StatusSchema: GenMessage<Status> = /*@__PURE__*/
   messageDesc(file_tma1_v1_status, 1);
+
+/**
+ * How to log in to GreptimeDB: an address, two commands and a path. It holds no password.
+ *
+ * @generated from message tma1.v1.DatabaseAccess
+ */
+export type DatabaseAccess = Message<"tma1.v1.DatabaseAccess"> & {
+  /**
+   * @generated from field: string dashboard = 1;
+   */
+  dashboard: string;
+
+  /**
+   * @generated from field: string postgres = 2;
+   */
+  postgres: string;
+
+  /**
+   * @generated from field: optional string mysql = 3;
+   */
+  mysql?: string | undefined;
+
+  /**
+   * @generated from field: optional string passwords_file = 4;
+   */
+  passwordsFile?: string | undefined;
+};
+
+/**
+ * Describes the message tma1.v1.DatabaseAccess.
+ * Use `create(DatabaseAccessSchema)` to create a new message.
+ */
+export const DatabaseAccessSchema: GenMessage<DatabaseAccess> = /*@__PURE__*/
+  messageDesc(file_tma1_v1_status, 2);
 
 /**
  * @generated from message tma1.v1.TranscriptProgress
@@ -141,7 +180,7 @@ export type TranscriptProgress = Message<"tma1.v1.TranscriptProgress"> & {
  * Use `create(TranscriptProgressSchema)` to create a new message.
  */
 export const TranscriptProgressSchema: GenMessage<TranscriptProgress> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_status, 2);
+  messageDesc(file_tma1_v1_status, 3);
 
 /**
  * @generated from message tma1.v1.UnreadableFile
@@ -163,7 +202,7 @@ export type UnreadableFile = Message<"tma1.v1.UnreadableFile"> & {
  * Use `create(UnreadableFileSchema)` to create a new message.
  */
 export const UnreadableFileSchema: GenMessage<UnreadableFile> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_status, 3);
+  messageDesc(file_tma1_v1_status, 4);
 
 /**
  * What `GET /status` also gives.

@@ -1,0 +1,106 @@
+/** Finds every report, and what to call it with. */
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import type { Reader } from "../../store/engine.ts";
+import { selectHeads, type SessionHead } from "../../store/reports/sessions/heads.ts";
+import { sql } from "../../store/sql.ts";
+import { messageBlocks, toolCalls } from "../../store/tables.ts";
+import { HOST, NOW } from "./store_history.ts";
+
+export type Report = (reader: Reader, ...args: unknown[]) => Promise<unknown>;
+
+const FOLDER = new URL("../../store/reports/", import.meta.url);
+const HOUR = 60 * 60_000;
+const SINCE = NOW - 48 * HOUR;
+const ZONE = "America/New_York";
+
+/** Every function below `store/reports` that is exported and takes a reader first. */
+export async function findReports() {
+  const reports = new Map<string, Report>();
+  for (const path of readdirSync(FOLDER, { recursive: true, encoding: "utf8" }).sort()) {
+    if (!/(?<!_test)\.ts$/.test(path)) continue;
+    for (const [name, value] of Object.entries(await import(new URL(path, FOLDER).href))) {
+      if (typeof value === "function" && /^(?:reader|store)$/.test(parametersOf(value as Report)[0] ?? "")) {
+        reports.set(name, value as Report);
+      }
+    }
+  }
+  return reports;
+}
+
+/** A few lists of arguments, chosen by the names of the report's parameters. */
+export async function argumentsFor(report: Report, reader: Reader) {
+  const samples = await samplesOf(reader);
+  const choices = parametersOf(report).slice(1).map((name) => {
+    const values = samples[`${report.name}.${name}`] ?? samples[name];
+    assert.ok(values, `Give samples of "${name}" in store_reports.ts, so that ${report.name} runs on every engine.`);
+    return values;
+  });
+  const length = Math.max(1, ...choices.map((values) => values.length));
+  return Array.from({ length }, (_, index) => choices.map((values) => values[index % values.length]));
+}
+
+/** A report may give a look-up by the ids that it was asked about. */
+export async function resultOf(report: Report, reader: Reader, args: unknown[]) {
+  const result = await report(reader, ...args);
+  return typeof result === "function" ? (args[0] as string[]).map((id) => result(id)) : result;
+}
+
+async function samplesOf(reader: Reader): Promise<Record<string, unknown[]>> {
+  const heads = await reader.query<SessionHead>(sql`${selectHeads} WHERE s.session_id IN (
+    SELECT DISTINCT ON (agent_source) session_id FROM ${messageBlocks}
+    GROUP BY agent_source, session_id ORDER BY count(*) DESC, session_id) ORDER BY s.agent_source`);
+  const [tool] = await reader.query<{ id: string }>(sql`SELECT min(tool_use_id) AS id FROM ${toolCalls}`);
+  const sessionIds = heads.map(({ sessionId }) => sessionId);
+  const { project, root, agentSource } = heads[0]!;
+  const filters = [
+    {},
+    { since: SINCE, until: NOW, host: HOST },
+    { project, agentSource },
+    { model: "gpt-5.4" },
+    { sessionId: sessionIds[0] },
+    { host: "no such machine" },
+  ];
+  const edges = Array.from({ length: 9 }, (_, index) => SINCE + 6 * index * HOUR);
+  const conversationPages = [
+    { offset: 0, limit: 1000 },
+    { offset: 2, limit: 5, fromEnd: true, contentChars: 20, messageTypes: ["user", "assistant"], agentId: "" },
+  ];
+  return {
+    filter: filters,
+    scope: [...filters, { place: root }, { place: project }],
+    now: [NOW],
+    since: [SINCE],
+    edges: [edges],
+    timeZone: [ZONE, "Asia/Kathmandu"],
+    host: [HOST],
+    limit: [1000, 3],
+    actionLimit: [50],
+    window: [5],
+    severity: [undefined, "high"],
+    head: heads,
+    id: [...sessionIds, sessionIds[0]!.slice(0, 8)],
+    sessionId: sessionIds,
+    sessionIds: [sessionIds],
+    toolUseId: [tool!.id],
+    page: conversationPages,
+    "projectRecaps.sessionIds": [undefined, sessionIds],
+    "anomalyBudget.options": [{ days: 7, budget: 1, now: new Date(NOW).toTemporalInstant().toZonedDateTimeISO(ZONE) }],
+    "listSessions.page": [
+      ...["recent", "started", "cost", "duration", "tool_calls"].map((order) => ({ order, offset: 1, limit: 20 })),
+      { order: "recent", offset: 0, limit: 20, skipEmpty: true, limitPerAgent: 1, exceptSessionId: sessionIds[0] },
+    ],
+    "usage.options": [
+      ...[["day", "model"], ["hour"], ["week", "agent"], ["month", "project"], ["session"], ["branch", "subagent"], []]
+        .map((groupBy) => ({ groupBy, timeZone: ZONE })),
+      { groupBy: ["model"], edges, limit: 5 },
+    ],
+  };
+}
+
+/** Their names. One that is taken apart where it is declared goes by the name `options`. */
+function parametersOf(report: Report): string[] {
+  const list = /\(((?:[^()]|\([^()]*\))*)\)/.exec(String(report))?.[1] ?? "";
+  return list.replace(/\{[^}]*\}/g, "options").split(",").map((parameter) => parameter.split("=")[0]!.trim())
+    .filter(Boolean);
+}
