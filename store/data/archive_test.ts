@@ -24,13 +24,14 @@ Deno.test("a long run of the longest messages is exported, imported and purged",
   }
 
   const folder = stagingIn(storeDir(join(home, "source")));
+  const limit = () => source.query(sql`SELECT current_setting('memory_limit')`);
+  const before = await limit();
   await exportArchive(source, folder);
+  assert.deepEqual(await limit(), before);
   assert.equal((await importArchive(target, folder)).messages, 4200);
   await target.engine.purge!();
   const contents = sql`SELECT count(*), bit_xor(hash(content)) % 1000003 FROM tma1_message_blocks`;
   assert.deepEqual(await target.query(contents), await source.query(contents));
-  const limit = sql`SELECT current_setting('memory_limit') AS "limit"`;
-  assert.deepEqual(await source.query(limit), [{ limit: "244.1 MiB" }]);
   await Promise.all([source.close(), target.close()]);
   Deno.removeSync(home, { recursive: true });
 });

@@ -6,7 +6,8 @@ import type { QuerySession } from "../published/session.ts";
 import { identifier, join, raw, type Sql, sql } from "../sql.ts";
 import type { Table } from "../table.ts";
 import { COLUMN_TYPES } from "./column_types.ts";
-import { connect, copyAfresh, inBulk, openDuckDb } from "./open.ts";
+import { MemoryLimit } from "./memory_limit.ts";
+import { connect, copyAfresh, openDuckDb } from "./open.ts";
 import { query } from "./query.ts";
 import { UserQueries } from "./user_query.ts";
 import { DuckDbWriter } from "./writer.ts";
@@ -25,14 +26,16 @@ export class DuckDbEngine implements Engine {
   private constructor(
     private readonly instance: DuckDBInstance,
     private readonly folder: string,
+    private readonly memory: MemoryLimit,
     private readonly writer: DuckDbWriter,
   ) {
     this.userQueries = new UserQueries(instance);
   }
 
   static async open(folder: string): Promise<DuckDbEngine> {
-    const instance = await openDuckDb(folder);
-    return new DuckDbEngine(instance, folder, new DuckDbWriter(await connect(instance)));
+    const memory = new MemoryLimit(folder);
+    const instance = await openDuckDb(folder, memory);
+    return new DuckDbEngine(instance, folder, memory, new DuckDbWriter(await connect(instance), memory));
   }
 
   query<Result>(statement: Sql): Promise<Result[]> {
@@ -105,7 +108,10 @@ export class DuckDbEngine implements Engine {
   }
 
   private copying<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.copies.run(() => inBulk(this.instance, work));
+    return this.copies.run(async () => {
+      const connection = await this.instance.connect();
+      return await this.memory.forCopying(connection, work).finally(() => connection.closeSync());
+    });
   }
 
   private async rewriteFile(): Promise<void> {

@@ -4,20 +4,16 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stagingIn } from "../../shared/data_dir.ts";
 import { messageOf, UserError } from "../../shared/errors.ts";
+import { type MemoryLimit, ROW_GROUP_SIZE } from "./memory_limit.ts";
 
 export const BASE_SETTINGS = {
-  memory_limit: "256MB",
   // Freed memory goes back to the system once there is this much.
   allocator_flush_threshold: "4MB",
   allocator_bulk_deallocation_flush_threshold: "4MB",
   autoinstall_known_extensions: "false",
   autoload_known_extensions: "false",
 };
-/** To copy a table, each thread holds several times a row group's text, which may be 200 MB. */
-export const BULK_SETTINGS = { memory_limit: "1GB", threads: "1" };
 const FILE = "tma1.duckdb";
-/** A row group is held uncompressed until it is full, so a small one bounds both memory and checkpoint stalls. */
-const ROW_GROUP_SIZE = 2048;
 /** Every column of every unfinished row group holds a block in memory. */
 const BLOCK_SIZE = 64 << 10;
 const FORMAT = `TYPE duckdb, BLOCK_SIZE ${BLOCK_SIZE}, ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, STORAGE_VERSION 'v1.5.0'`;
@@ -30,9 +26,13 @@ const LOCK_RETRY_MS = 100;
  *
  * @throws {UserError} if the file stays locked or cannot be read. The file is left as it was.
  */
-export async function openDuckDb(folder: string): Promise<DuckDBInstance> {
+export async function openDuckDb(folder: string, memory: MemoryLimit): Promise<DuckDBInstance> {
   const path = join(folder, FILE);
-  const instance = await DuckDBInstance.create(":memory:", { ...BASE_SETTINGS, temp_directory: join(folder, "spill") });
+  const instance = await DuckDBInstance.create(":memory:", {
+    ...BASE_SETTINGS,
+    memory_limit: memory.setting,
+    temp_directory: join(folder, "spill"),
+  });
   const connection = await instance.connect();
   try {
     await attach(connection, path);
@@ -45,19 +45,6 @@ export async function openDuckDb(folder: string): Promise<DuckDBInstance> {
     instance.closeSync();
     throw new UserError(`Cannot open the store ${path}: ${messageOf(error)}`, { cause: error });
   } finally {
-    connection.closeSync();
-  }
-}
-
-/** Runs `work` with room to copy whole tables. The settings are the instance's, so one such may run at a time. */
-export async function inBulk<Result>(instance: DuckDBInstance, work: () => Promise<Result>): Promise<Result> {
-  const connection = await instance.connect();
-  try {
-    for (const [name, value] of Object.entries(BULK_SETTINGS)) await connection.run(`SET ${name} = '${value}'`);
-    return await work();
-  } finally {
-    // It fails if a statement holds more than that just now, and the limit then stays up.
-    await connection.run(`RESET threads; SET memory_limit = '${BASE_SETTINGS.memory_limit}'`).catch(() => {});
     connection.closeSync();
   }
 }

@@ -6,7 +6,7 @@ import type { Reader } from "../engine.ts";
 import { identifier, join, raw, type Sql, sql } from "../sql.ts";
 import type { Column, RowOf, Table } from "../table.ts";
 import { COLUMN_TYPES } from "./column_types.ts";
-import { BASE_SETTINGS, BULK_SETTINGS, literal } from "./open.ts";
+import { BASE_SETTINGS, literal } from "./open.ts";
 import { query } from "./query.ts";
 
 /** What one write may take without crowding the store's memory. */
@@ -31,7 +31,7 @@ export class ParquetFolder implements Reader {
   static async open(folder: string): Promise<ParquetFolder> {
     const instance = await DuckDBInstance.create(":memory:", {
       ...BASE_SETTINGS,
-      ...BULK_SETTINGS,
+      threads: "1",
       temp_directory: "",
     });
     return new ParquetFolder(folder, instance, await instance.connect());

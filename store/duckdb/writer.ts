@@ -4,6 +4,7 @@ import type { Writer } from "../engine.ts";
 import { type Sql, sql } from "../sql.ts";
 import type { ColumnType, Fields, Row, Table } from "../table.ts";
 import { KeyFilters } from "./key_filters.ts";
+import type { MemoryLimit } from "./memory_limit.ts";
 import { query, timestamp } from "./query.ts";
 
 const APPEND: Record<ColumnType, (appender: DuckDBAppender, value: never) => void> = {
@@ -22,7 +23,7 @@ export class DuckDbWriter implements Writer {
   /** An appender's buffers are freed only when it is collected, so each table keeps one. */
   private readonly appenders = new Map<Table, DuckDBAppender>();
 
-  constructor(readonly connection: DuckDBConnection) {}
+  constructor(readonly connection: DuckDBConnection, private readonly memory: MemoryLimit) {}
 
   /** Drops what it knows of the tables, for after a failed transaction or a change of file. */
   reset(): void {
@@ -44,6 +45,7 @@ export class DuckDbWriter implements Writer {
 
   async append<F extends Fields>(table: Table<F>, rows: readonly Row<F>[]): Promise<void> {
     if (rows.length === 0) return;
+    await this.memory.makeRoom(this.connection, table, rows);
     this.keys.added(table, rows);
     const appender = this.appenders.get(table) ?? await this.connection.createAppender(table.name, "main", "store");
     this.appenders.set(table, appender);
