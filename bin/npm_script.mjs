@@ -3,20 +3,19 @@
 // `npm install -g <git URL>` needs help. npm prepares the clone with a second `npm install`, which inherits `-g`. That
 // one installs no dependencies, and puts a link to the temporary clone where the first is unpacking the package.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, lstatSync, mkdirSync, realpathSync, rmSync, unlinkSync } from "node:fs";
+import { copyFileSync, existsSync, lstatSync, mkdirSync, realpathSync, rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { cwd, env, execPath, platform } from "node:process";
-import { runDeno } from "./deno.mjs";
+import { packagedDeno, runDeno } from "./deno.mjs";
 
 const global = env.npm_config_global === "true" || env.npm_config_location === "global";
 const preparingClone = "_PACOTE_NO_PREPARE_" in env;
 
 if (env.npm_lifecycle_event === "prepare") {
-  if (global && preparingClone) {
-    undoLinkToClone();
-    installDependencies("--include=dev");
-  }
-  runDeno(["task", "--quiet", "bundle"]);
+  if (global && preparingClone) undoLinkToClone();
+  if (!existsSync("node_modules/esbuild")) installDependencies("--include=dev");
+  // `deno install` leaves out the packaged Deno, but whoever ran that has one.
+  runDeno(existsSync("node_modules/.deno") ? "deno" : packagedDeno(), ["task", "--quiet", "bundle"]);
 } else if (!preparingClone) {
   // The link took the place of whatever dependencies had been unpacked by then.
   if (global && env.npm_package_resolved?.startsWith("git")) installDependencies("--omit=dev");
@@ -33,6 +32,7 @@ function undoLinkToClone() {
 function installDependencies(which) {
   rmSync("node_modules", { recursive: true, force: true });
   const local = ["--global=false", "--location=project", `--prefix=${cwd()}`];
-  const only = ["--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund"];
-  execFileSync(execPath, [env.npm_execpath, "install", which, ...local, ...only], { stdio: "inherit" });
+  const only = ["--ignore-scripts", "--no-dry-run", "--no-package-lock", "--no-audit", "--no-fund"];
+  // Standard output is left to `npm pack`, which prints the tarball's name there.
+  execFileSync(execPath, [env.npm_execpath, "install", which, ...local, ...only], { stdio: ["ignore", 2, 2] });
 }
