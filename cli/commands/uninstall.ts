@@ -39,7 +39,8 @@ const command: Command = {
     const doomed = values["purge-data"] ? foldersToPurge(options, dryRun) : [];
 
     carryOut(plan, dryRun);
-    for (const folder of doomed) {
+    // A folder that held only the launcher has gone with it.
+    for (const folder of doomed.filter(existsSync)) {
       if (!dryRun) await Deno.remove(folder, { recursive: true }).catch((error) => cannotPurge(messageOf(error)));
       say(`${dryRun ? "Would remove" : "Removed"} ${folder}`);
     }

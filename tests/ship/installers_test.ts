@@ -8,7 +8,12 @@ import { Releases } from "./support/releases.ts";
 const ARCH = Deno.build.arch === "x86_64" ? "amd64" : "arm64";
 const INSTALLERS = [
   { script: "install.sh", shell: ["/bin/sh"], target: `linux-${ARCH}`, program: "tma1" },
-  { script: "install.ps1", shell: [which("pwsh"), "-NoProfile", "-File"], target: "windows-amd64", program: "tma1.exe" },
+  {
+    script: "install.ps1",
+    shell: [which("pwsh"), "-NoProfile", "-File"],
+    target: "windows-amd64",
+    program: "tma1.exe",
+  },
 ];
 const AGENT_FILES = {
   ".claude/settings.json": '{\n\t"model": "opus"\n}\n',
@@ -18,7 +23,9 @@ const AGENT_FILES = {
 };
 
 function agentFiles(home: ServiceHome) {
-  return Object.entries(home.snapshot()).filter(([name]) => /^\.(claude|codex|copilot|agents|config\/systemd)/.test(name));
+  return Object.entries(home.snapshot()).filter(([name]) =>
+    /^\.(claude|codex|copilot|agents|config\/systemd)/.test(name)
+  );
 }
 
 async function runInstaller(home: ServiceHome, [program, ...args]: string[], env: Record<string, string>) {
@@ -37,10 +44,15 @@ for (const { script, shell, target, program } of INSTALLERS) {
     home.command = [join(installDir, program)];
 
     await succeed([Deno.execPath(), "run", "-A", "scripts/publish_installers.ts", releases.url, releases.root]);
-    const install = (env = {}) => runInstaller(home, [...shell, releases.path(script)], { TMA1_INSTALL_DIR: installDir, ...env });
-    const sessions = async () => (await home.query("SELECT session_id FROM tma1_hook_events")).map((row) => row.session_id);
+    const install = (env = {}) =>
+      runInstaller(home, [...shell, releases.path(script)], { TMA1_INSTALL_DIR: installDir, ...env });
+    const sessions = async () =>
+      (await home.query("SELECT session_id FROM tma1_hook_events")).map((row) => row.session_id);
     async function assertRuns(version: string) {
-      assert.deepEqual([await home.succeed("version"), (await home.status()).version], [`tma1-server ${version}\n`, version]);
+      assert.deepEqual([await home.succeed("version"), (await home.status()).version], [
+        `tma1-server ${version}\n`,
+        version,
+      ]);
       assert.deepEqual(readdirSync(installDir).filter((name) => /^\.|\.old$/.test(name)), []);
     }
 

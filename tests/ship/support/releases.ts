@@ -43,7 +43,10 @@ export class Releases extends ScratchFolder {
     if (path.startsWith("latest/download/")) {
       return Response.redirect(`${this.url}/download/v${this.#latest}/${path.split("/").at(-1)}`);
     }
-    return await Deno.readFile(this.path(path)).then((bytes) => new Response(bytes), () => new Response("", { status: 404 }));
+    return await Deno.readFile(this.path(path)).then(
+      (bytes) => new Response(bytes),
+      () => new Response("", { status: 404 }),
+    );
   }
 
   async [Symbol.asyncDispose]() {
