@@ -70,6 +70,8 @@ Deno.test("the dashboard", async (t) => {
     match(page.url(), /#overview\?range=all&agent=openclaw$/);
     equal(await tab.stat("Requests"), openClaw.expected.totals.calls - openClaw.expected.totals.failed_calls);
     equal(await tab.stat("Cost"), (await usage("--agent", "openclaw")).totals.cost_usd);
+    await tab.go("openclaw/tools/all");
+    equal(await tab.stat("Tool calls"), openClaw.expected.totals.tool_calls);
     await tab.go("performance?range=all&tab=openclaw");
     ok(await tab.stat("Messages") > 0);
   });

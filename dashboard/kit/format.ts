@@ -27,8 +27,13 @@ function times(options: Intl.DateTimeFormatOptions): Format {
 export const count = numbers({ maximumFractionDigits: 0 });
 /** 12.3K */
 export const compact = numbers({ notation: "compact", maximumSignificantDigits: 3 });
-/** 4.2%, from a share of 1. */
-export const percent = numbers({ style: "percent", maximumFractionDigits: 1 });
+
+const tenths = numbers({ style: "percent", maximumFractionDigits: 1 });
+
+/** 4.2%, from a share of 1. What would round to nothing is <0.1%. */
+export function percent(share: number | undefined): string {
+  return share && share > 0 && share < 0.0005 ? `<${tenths(0.001)}` : tenths(share);
+}
 
 const dollars = { style: "currency", currency: "USD", currencyDisplay: "narrowSymbol" } as const;
 const cents = numbers(dollars);

@@ -30,7 +30,7 @@ export function Stat({ label, value, format, atLeast, before, better, note, tren
         <data class="stat-value" value={value}>{atLeast && <span class="neutral">≥&nbsp;</span>}{format(value)}</data>
         {change !== undefined && <Change change={change} better={better} />}
       </dd>
-      <dd class="note">{note ?? (change !== undefined && t.before({ value: format(before) }))}</dd>
+      <dd class="note">{note ?? (before !== undefined && t.before({ value: format(before) }))}</dd>
       {trend && <Sparkline values={trend} />}
     </div>
   );
@@ -38,9 +38,10 @@ export function Stat({ label, value, format, atLeast, before, better, note, tren
 
 function Change({ change, better }: { change: number } & Pick<StatProps, "better">): VNode | null {
   if (Math.abs(change) < 0.005) return null;
-  const tone = better && (change < 0 === (better === "lower") ? "good" : "bad");
+  // A few percent are noise.
+  const tone = better && Math.abs(change) >= 0.05 ? (change < 0 === (better === "lower") ? "good" : "bad") : "";
   const size = change >= 10 ? `${Math.round(change + 1)}×` : percent(Math.round(Math.abs(change) * 100) / 100);
-  return <span class={`change ${tone ?? ""}`}>{change > 0 ? "↑" : "↓"} {size}</span>;
+  return <span class={`change ${tone}`}>{change > 0 ? "↑" : "↓"} {size}</span>;
 }
 
 function Sparkline({ values }: { values: readonly (number | undefined)[] }): VNode {

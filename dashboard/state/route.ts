@@ -1,5 +1,6 @@
 /** Every view has a URL: `#page/detail?name=value`. */
 import { signal } from "@preact/signals";
+import { expandShortLink } from "./short_links.ts";
 
 export interface Route {
   /** The page, then what it shows, as in `["sessions", id]`. */
@@ -55,7 +56,8 @@ function spell(path: readonly string[], params: Params): string {
 
 function parseRoute(hash: string): Route {
   const [, path = "", query] = /^#?([^?]*)\??(.*)$/s.exec(hash)!;
-  return { path: path.split("/").filter(Boolean).map(decode), params: Object.fromEntries(new URLSearchParams(query)) };
+  const params = Object.fromEntries(new URLSearchParams(query));
+  return expandShortLink({ path: path.split("/").filter(Boolean).map(decode), params });
 }
 
 function decode(segment: string): string {

@@ -38,6 +38,13 @@ const ERRANDS = [
   ],
 ] as const;
 
+const TOKEN_FIELDS = {
+  input: "inputTokens",
+  output: "outputTokens",
+  cache_read: "cacheReadTokens",
+  cache_write: "cacheCreationTokens",
+} as const;
+
 /** One message to an OpenClaw gateway: its transcript is returned, and its spans and metrics are exported. */
 export function gatewayMessage(dice: Dice, exporter: Exporter, arrived: number): Event[] {
   const channel = dice.pick(["slack", "slack", "telegram", "webchat"]);
@@ -66,6 +73,13 @@ export function gatewayMessage(dice: Dice, exporter: Exporter, arrived: number):
   exporter.measure("histogram", "openclaw.message.duration_ms", "ms", ts, ts - arrived, attributes);
   exporter.measure("histogram", "openclaw.queue.wait_ms", "ms", ts, waited, { "openclaw.lane": lane });
   exporter.measure("histogram", "openclaw.queue.depth", "1", ts, dice.between(0, 3), { "openclaw.lane": lane });
+  for (const [token, field] of Object.entries(TOKEN_FIELDS)) {
+    const tokens = thread.events.reduce((sum, event) => sum + (event.kind === "call" ? event[field] ?? 0 : 0), 0);
+    exporter.measure("sum", "openclaw.tokens", "1", ts, tokens, {
+      "openclaw.channel": channel,
+      "openclaw.token": token,
+    });
+  }
   for (const state of ["processing", "idle"]) {
     exporter.measure("sum", "openclaw.session.state", "1", ts, 1, { "openclaw.state": state });
   }

@@ -35,6 +35,11 @@ export function demoMonth(now: number): { events: Event[]; telemetry: Telemetry 
     for (const ts of moments(4, () => dice.between(0, 23))) supportRequest(dice, supportBot, ts);
   }
 
+  // The dashboard opens on the last day, which should be a busy one whenever the demo is started.
+  for (const hoursAgo of [2, 3, 5, 6, 8, 19, 21, 22]) {
+    sessions.push(codingSession(dice, dice.pick(AGENTS), now - hoursAgo * HOUR, dice.between(1, 3)));
+  }
+
   const events = sessions.flat().filter(({ ts }) => ts <= now).sort((a, b) => a.ts - b.ts);
   exportTokenCounts(events, new Exporter(dice, sent, "claude-code", "delta"));
   const end = nanos(now);

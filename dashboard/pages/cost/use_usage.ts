@@ -20,9 +20,10 @@ export function useDearest(dimension: Dimension, limit: number): Data<UsageRepor
   return useData(async (request, options) => ({ ...await usageApi.getUsage(request, options), dimension }), request);
 }
 
-/** The totals of the period before the filter bar's. */
+/** The totals of the period before the filter bar's, if anything happened in it. */
 export function useUsageBefore(): Usage | undefined {
-  return useData(usageApi.getUsage, { filter: filterBefore.value }).value?.totals;
+  const { value } = useData(usageApi.getUsage, { filter: filterBefore.value });
+  return value && !hasNoCalls(value) ? value.totals : undefined;
 }
 
 export function hasNoCalls({ totals }: UsageReport): boolean {
