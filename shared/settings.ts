@@ -16,6 +16,8 @@ export interface Settings {
   /** Required of every caller from another machine. */
   token?: string;
   dataDir: string;
+  /** Set by `serve --demo` alone: what the store holds is made up. */
+  demo?: boolean;
   logLevel: LogLevel;
   disableInjection: boolean;
   /** Keeps the context block in `.tma1-context.md` at the top of each live checkout. */

@@ -1,8 +1,10 @@
 import { Languages, Monitor, Moon, Sun } from "lucide-preact";
 import type { VNode } from "preact";
 import { Select } from "../kit/controls.tsx";
+import { Badge } from "../kit/marks.tsx";
 import type { Page } from "../pages/page.ts";
 import { PAGE_GROUPS } from "../pages/registry.ts";
+import { choices } from "../state/filter.ts";
 import { language, LANGUAGES, theme, THEMES } from "../state/preferences.ts";
 import { href } from "../state/route.ts";
 import { Shortcuts } from "./shortcuts.tsx";
@@ -17,7 +19,7 @@ export function Nav({ current, skip }: { current?: Page; skip(): void }): VNode 
   return (
     <header class="side">
       <button type="button" class="button skip" onClick={skip}>{t.skip}</button>
-      <a class="brand" href={href([])}>tma1</a>
+      <a class="brand" href={href([])}>tma1 {choices.value?.demo && <Badge tone="accent">{t.demo}</Badge>}</a>
       <nav aria-label={t.pages}>
         {groups.filter((group) => PAGE_GROUPS[group].length > 0).map((group) => (
           <div key={group} role="group" aria-label={t[group]}>

@@ -2,6 +2,7 @@ import { strings } from "../state/strings.ts";
 
 export const t = strings({
   pages: ["Pages", "页面", "Páginas"],
+  demo: ["Demo", "演示", "Demo"],
   skip: ["Skip to content", "跳到正文", "Saltar al contenido"],
   notFound: ["There is no such page", "没有这个页面", "Esta página no existe"],
   usage: ["Usage", "用量", "Uso"],

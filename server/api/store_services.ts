@@ -27,7 +27,9 @@ import { wiringService } from "./wiring_service.ts";
 /** The Connect services that read the store. They run on its thread. */
 export function storeServices(router: ConnectRouter, recorder: Recorder, settings: Settings): void {
   router.service(AnomalyService, new AnomalyReports(recorder.store));
-  router.service(ChoicesService, { getChoices: () => filterChoices(recorder.store) });
+  router.service(ChoicesService, {
+    getChoices: async () => ({ ...await filterChoices(recorder.store), demo: settings.demo }),
+  });
   router.service(OverviewService, overviewService(recorder));
   router.service(PerformanceService, performanceService(recorder.store));
   router.service(SearchService, searchService(recorder));

@@ -32,5 +32,5 @@ export async function prepareDemo(home: string): Promise<Settings> {
   } finally {
     await store.close();
   }
-  return settings;
+  return { ...settings, demo: true };
 }

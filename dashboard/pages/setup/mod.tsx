@@ -13,6 +13,16 @@ import { t } from "./strings.ts";
 const WAITING_POLL_MS = 2000;
 
 export default function Setup(): VNode {
+  if (!choices.value!.demo) return <OwnSetup />;
+  return (
+    <div class="setup welcome stack">
+      <p>{t.isDemo}</p>
+      <CodeBlock text="tma1 serve" />
+    </div>
+  );
+}
+
+function OwnSetup(): VNode {
   const status = useStatus();
   return (
     <div class="setup stack">

@@ -7,6 +7,11 @@ export const t = strings({
     "还没有任何记录。在下方接入一个智能体并照常使用，此页就会变成概览。",
     "Aún no hay nada registrado. Conecta un agente y úsalo como siempre: esta página se convertirá en tu resumen.",
   ],
+  isDemo: [
+    "This is a demo. Its data is made up, and it does not look at this machine's agents. To see your own, run:",
+    "这是演示：数据是虚构的，也不会读取本机的智能体。要查看你自己的数据，请运行：",
+    "Esto es una demo. Sus datos son inventados y no mira los agentes de este equipo. Para ver los tuyos, ejecuta:",
+  ],
   tryDemo: ["To look around with made-up data:", "想先用示例数据看看：", "Para explorar con datos inventados:"],
 
   history: ["History", "历史记录", "Historial"],

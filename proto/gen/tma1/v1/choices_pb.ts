@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tma1/v1/choices.proto.
  */
 export const file_tma1_v1_choices: GenFile = /*@__PURE__*/
-  fileDesc("ChV0bWExL3YxL2Nob2ljZXMucHJvdG8SB3RtYTEudjEiEwoRR2V0Q2hvaWNlc1JlcXVlc3QinAEKB0Nob2ljZXMSJAoGYWdlbnRzGAEgAygLMhQudG1hMS52MS5BZ2VudENob2ljZRIoCghwcm9qZWN0cxgCIAMoCzIWLnRtYTEudjEuUHJvamVjdENob2ljZRIOCgZtb2RlbHMYAyADKAkSDQoFaG9zdHMYBCADKAkSFQoIZWFybGllc3QYBSABKAFIAIgBAUILCglfZWFybGllc3QiSAoLQWdlbnRDaG9pY2USFAoMYWdlbnRfc291cmNlGAEgASgJEhAKCHNlc3Npb25zGAIgASgBEhEKCWxhc3Rfc2VlbhgDIAEoASIqCg1Qcm9qZWN0Q2hvaWNlEgsKA2tleRgBIAEoCRIMCgRuYW1lGAIgASgJMkwKDkNob2ljZXNTZXJ2aWNlEjoKCkdldENob2ljZXMSGi50bWExLnYxLkdldENob2ljZXNSZXF1ZXN0GhAudG1hMS52MS5DaG9pY2VzYgZwcm90bzM");
+  fileDesc("ChV0bWExL3YxL2Nob2ljZXMucHJvdG8SB3RtYTEudjEiEwoRR2V0Q2hvaWNlc1JlcXVlc3QiqgEKB0Nob2ljZXMSJAoGYWdlbnRzGAEgAygLMhQudG1hMS52MS5BZ2VudENob2ljZRIoCghwcm9qZWN0cxgCIAMoCzIWLnRtYTEudjEuUHJvamVjdENob2ljZRIOCgZtb2RlbHMYAyADKAkSDQoFaG9zdHMYBCADKAkSFQoIZWFybGllc3QYBSABKAFIAIgBARIMCgRkZW1vGAYgASgIQgsKCV9lYXJsaWVzdCJICgtBZ2VudENob2ljZRIUCgxhZ2VudF9zb3VyY2UYASABKAkSEAoIc2Vzc2lvbnMYAiABKAESEQoJbGFzdF9zZWVuGAMgASgBIioKDVByb2plY3RDaG9pY2USCwoDa2V5GAEgASgJEgwKBG5hbWUYAiABKAkyTAoOQ2hvaWNlc1NlcnZpY2USOgoKR2V0Q2hvaWNlcxIaLnRtYTEudjEuR2V0Q2hvaWNlc1JlcXVlc3QaEC50bWExLnYxLkNob2ljZXNiBnByb3RvMw");
 
 /**
  * @generated from message tma1.v1.GetChoicesRequest
@@ -55,6 +55,13 @@ export type Choices = Message<"tma1.v1.Choices"> & {
    * @generated from field: optional double earliest = 5;
    */
   earliest?: number | undefined;
+
+  /**
+   * True if all of it is made up.
+   *
+   * @generated from field: bool demo = 6;
+   */
+  demo: boolean;
 };
 
 /**
