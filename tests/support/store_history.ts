@@ -39,6 +39,13 @@ export const STATEMENTS = [
   "SHOW TABLES LIKE 'tma1_%'",
 ];
 
+export const METRIC_STATEMENTS = [
+  `SELECT type, max(greptime_value), max(greptime_timestamp) FROM claude_code_token_usage_tokens_total
+    GROUP BY type ORDER BY type`,
+  'SELECT count(*) > 0 FROM "claude_code_cost_usage_USD_total"',
+  "SELECT token_type, max(greptime_value) FROM codex_turn_token_usage_sum GROUP BY token_type ORDER BY token_type",
+];
+
 let history: Promise<Batch[]> | undefined;
 
 export async function fillStore(store: Store, repeating: boolean) {

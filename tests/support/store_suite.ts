@@ -15,7 +15,7 @@ import { Store } from "../../store/store.ts";
 import { forgotten, pricesApplied, schemaVersion, TABLES } from "../../store/tables.ts";
 import { eventually } from "./server.ts";
 import { assertAlike } from "./store_alike.ts";
-import { fillStore, HOST, NOW, SEARCHES, STATEMENTS } from "./store_history.ts";
+import { fillStore, HOST, METRIC_STATEMENTS, NOW, SEARCHES, STATEMENTS } from "./store_history.ts";
 import { argumentsFor, findReports, resultOf } from "./store_reports.ts";
 
 const DAY = 24 * 60 * 60_000;
@@ -38,8 +38,11 @@ export async function openStore(env: Record<string, string> = {}) {
   };
 }
 
-/** @param env the variables that choose the store under test. It must be empty. */
-export async function storeSuite(t: Deno.TestContext, env: Record<string, string>) {
+/**
+ * @param env the variables that choose the store under test. It must be empty.
+ * @param hasMetricTables false for a stand-in that lacks GreptimeDB's native ingest.
+ */
+export async function storeSuite(t: Deno.TestContext, env: Record<string, string>, hasMetricTables = true) {
   await using reference = await openStore();
   await using tested = await openStore(env);
   type Opened = typeof reference;
@@ -98,7 +101,7 @@ export async function storeSuite(t: Deno.TestContext, env: Record<string, string
   });
 
   await t.step("a user's SQL on the published tables", async () => {
-    for (const text of STATEMENTS) {
+    for (const text of [...STATEMENTS, ...hasMetricTables ? METRIC_STATEMENTS : []]) {
       const { rows } = await alike(async ({ store }) => {
         const { rows, truncated } = await new UserSql(store, 1).run(text, 50);
         return { rows, truncated };
