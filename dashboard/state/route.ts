@@ -28,9 +28,13 @@ export function hrefWith(params: Params): string {
   return spell(route.value.path, { ...route.value.params, ...params });
 }
 
-/** A link to a session, at a moment in it if one is given. */
-export function sessionHref(sessionId: string, at?: number): string {
-  return href(["sessions", sessionId], { at });
+/** A link to a session. It opens at the tool call or message if the conversation has it, and else at the time `at`. */
+export function sessionHref(
+  sessionId: string,
+  at?: number,
+  { toolUseId, messageId }: { toolUseId?: string; messageId?: string } = {},
+): string {
+  return href(["sessions", sessionId], { at, tool: toolUseId, message: messageId });
 }
 
 /** With `replace`, Back skips the present view: use it for typing and scrubbing. */
