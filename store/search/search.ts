@@ -2,14 +2,16 @@ import { isIn } from "../dialect.ts";
 import type { Reader } from "../engine.ts";
 import { compare } from "../merge_rows.ts";
 import { inScope, type Scope, selectHeads, type SessionHead } from "../reports/sessions/heads.ts";
-import { sql } from "../sql.ts";
+import { allOf, sql } from "../sql.ts";
 import { sessions } from "../tables.ts";
 import { confirm, type Hits } from "./confirm.ts";
 import { type MatchMode, parseTerms } from "./query.ts";
 import { withRecency } from "./rank.ts";
-import type { Leads, SearchIndex } from "./search_index.ts";
+import type { Lead, Leads, SearchIndex } from "./search_index.ts";
 
 const MAX_BATCH = 400;
+/** To name more sessions than this in a statement takes longer than to list them all. */
+const MAX_NAMED = 1000;
 
 export interface SearchRequest {
   query: string;
@@ -35,14 +37,11 @@ export async function search(reader: Reader, index: SearchIndex, request: Search
   const { scope, offset, limit, snippetLimit } = request;
   const terms = parseTerms(request.query);
   const period = { since: scope.since, until: scope.until };
-  const now = Date.now();
-  const ages = reader.query<{ sessionId: string; endedAt: number }>(
-    sql`SELECT s.session_id, s.ended_at FROM ${sessions} s WHERE ${inScope(scope)}`,
-  ).then((rows) => new Map(rows.map(({ sessionId, endedAt }) => [sessionId, now - endedAt])));
 
   async function pass(mode: MatchMode): Promise<{ hits: Hits[]; unexamined: number }> {
     const query = { terms, mode };
-    const [ageOf, found] = await Promise.all([ages, index.find(query, period)]);
+    const found = await index.find(query, period);
+    const ageOf = await agesInScope(reader, scope, found?.sessions);
     const leads = found ?? everywhere([...ageOf.keys()]);
     const ranked = leads.sessions.filter(({ sessionId }) => ageOf.has(sessionId))
       .map((lead) => ({ ...lead, score: withRecency(lead.relevance, ageOf.get(lead.sessionId)!) }))
@@ -69,6 +68,16 @@ export async function search(reader: Reader, index: SearchIndex, request: Search
     sessions: page.map((one) => ({ ...one, head: heads.find(({ sessionId }) => sessionId === one.sessionId) })),
     hasMore: hits.length + unexamined > offset + limit,
   };
+}
+
+async function agesInScope(reader: Reader, scope: Scope, leads?: Lead[]): Promise<Map<string, number>> {
+  if (leads?.length === 0) return new Map();
+  const few = leads && leads.length <= MAX_NAMED && isIn(sql`s.session_id`, leads.map(({ sessionId }) => sessionId));
+  const rows = await reader.query<{ sessionId: string; endedAt: number }>(
+    sql`SELECT s.session_id, s.ended_at FROM ${sessions} s WHERE ${allOf(inScope(scope), few)}`,
+  );
+  const now = Date.now();
+  return new Map(rows.map(({ sessionId, endedAt }) => [sessionId, now - endedAt]));
 }
 
 /** With nothing to go by, every session is scanned, the most recent first. */

@@ -34,9 +34,9 @@ export function foldCase(text: string): string {
   return text.replace(/[İı]/g, "i").toLowerCase().replaceAll("ς", "σ");
 }
 
-/** Folded text in which a word is a run of ASCII letters and digits and of anything beyond ASCII. */
-export function setWordsApart(folded: string): string {
-  return folded.replace(BEYOND_ASCII, (run) => run.replace(SEPARATORS, " ").replace(LONERS, " $& "));
+/** Text in which a word is a run of ASCII letters and digits, in either case, and of anything beyond ASCII, folded. */
+export function setWordsApart(text: string): string {
+  return text.replace(BEYOND_ASCII, (run) => foldCase(run).replace(SEPARATORS, " ").replace(LONERS, " $& "));
 }
 
 export function wordsOf(folded: string): string[] {

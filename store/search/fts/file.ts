@@ -22,7 +22,7 @@ const SCHEMA = `
   CREATE TABLE messages (id INTEGER PRIMARY KEY, ts INTEGER NOT NULL, messageId TEXT NOT NULL);
   CREATE TABLE vocabulary (words TEXT NOT NULL);
   CREATE VIRTUAL TABLE texts USING fts5(text, content = '', contentless_delete = 1, tokenize = ascii);
-  INSERT INTO texts (texts, rank) VALUES ('hashsize', ${16 << 20}), ('automerge', 8);
+  INSERT INTO texts (texts, rank) VALUES ('hashsize', ${16 << 20}), ('automerge', 16), ('crisismerge', 64);
   PRAGMA user_version = ${FORMAT};`;
 
 export interface IndexedSession {

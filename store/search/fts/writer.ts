@@ -2,7 +2,7 @@ import type { DatabaseSync } from "node:sqlite";
 import { CHECKSUM_MODULUS, type Fingerprint, identityOf, type Message } from "../messages.ts";
 import { gradeOf } from "../rank.ts";
 import type { MessageKey } from "../search_index.ts";
-import { foldCase, readableText, setWordsApart } from "../text.ts";
+import { readableText, setWordsApart } from "../text.ts";
 import { deleteIndex, IDS_PER_MESSAGE, idsOf, type IndexedSession, rowsOf, useIndex } from "./file.ts";
 import { WordCollector } from "./vocabulary.ts";
 
@@ -88,7 +88,7 @@ function append(db: DatabaseSync, session: IndexedSession, messages: Message[], 
   for (const message of messages) {
     if (known.size === known.add(identityOf(message)).size) continue;
     const readable = readableText(message);
-    const text = setWordsApart(foldCase(readable));
+    const text = utf8(setWordsApart(readable));
     const id = BigInt(
       idsOf(session)[0] + (session.added + added++) * IDS_PER_MESSAGE + gradeOf(message, readable.length),
     );
@@ -108,6 +108,14 @@ function append(db: DatabaseSync, session: IndexedSession, messages: Message[], 
     to: Math.round(to),
     number: session.number,
   });
+}
+
+let scratch = new Uint8Array();
+
+/** Valid until the next call. */
+function utf8(text: string): Uint8Array {
+  if (scratch.length <= 3 * text.length) scratch = new Uint8Array(3 * text.length + 1);
+  return scratch.subarray(0, new TextEncoder().encodeInto(text, scratch).written);
 }
 
 function sessionsNamed(db: DatabaseSync, sessionIds: string[]): IndexedSession[] {
