@@ -7,7 +7,7 @@ import type { Reader } from "../../store/engine.ts";
 import { indexPath } from "../../store/search/fts/file.ts";
 import { findLeads } from "../../store/search/fts/find.ts";
 import type { IndexWriter } from "../../store/search/fts/writer.ts";
-import { fingerprints, loadMessages, type Message, scanKeys } from "../../store/search/messages.ts";
+import { fingerprints, inSessions, loadMessages, type Message, messageKeys } from "../../store/search/messages.ts";
 import type { Query } from "../../store/search/query.ts";
 import type { Leads, Period } from "../../store/search/search_index.ts";
 import { OnDemandWorker } from "../workers/on_demand.ts";
@@ -50,13 +50,10 @@ export class FtsIndexer implements Indexer {
     return this.#behind + (this.#syncWanted || this.#syncing ? 1 : 0);
   }
 
-  find(query: Query, period: Period): Promise<Leads | undefined> {
-    try {
-      return Promise.resolve(this.#whole ? findLeads(this.#path, query, period) : undefined);
-    } catch (error) {
-      this.#fail(error);
-      return Promise.resolve(undefined);
-    }
+  async find(query: Query, period: Period): Promise<Leads | undefined> {
+    const fail = (error: unknown): undefined => void this.#fail(error);
+    const leads = this.#whole ? await Promise.try(findLeads, this.#path, query, period).catch(fail) : undefined;
+    return leads && { ...leads, best: async (...args) => await leads.best(...args).catch(fail) ?? [] };
   }
 
   async add(events: readonly Event[]): Promise<void> {
@@ -130,7 +127,7 @@ export class FtsIndexer implements Indexer {
     while (differing.length > 0 && !this.#closed) {
       const sessionIds = differing.splice(0, AT_ONCE.sessions);
       const missing = await this.#use(async (writer) =>
-        writer.keepOnly(path, sessionIds, await scanKeys(this.store, sessionIds))
+        writer.keepOnly(path, sessionIds, await messageKeys(this.store, inSessions(sessionIds)))
       );
       while (missing.length > 0 && !this.#closed) {
         const keys = missing.splice(-AT_ONCE.messages).reverse();

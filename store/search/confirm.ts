@@ -1,8 +1,8 @@
 import type { Reader } from "../engine.ts";
-import { identityOf, loadMessages, type Message, scanKeys } from "./messages.ts";
+import { identityOf, loadMessages, type Message } from "./messages.ts";
 import { matcherOf, type Query } from "./query.ts";
-import { gradeOf } from "./rank.ts";
-import type { Lead, Leads, MessageKey, Period } from "./search_index.ts";
+import type { Scanner } from "./scanner.ts";
+import type { Lead, Leads, MessageKey } from "./search_index.ts";
 import { type Excerpt, excerptOf } from "./snippet.ts";
 import { readableText } from "./text.ts";
 
@@ -22,14 +22,14 @@ export interface Hits {
 
 export interface Inquiry {
   query: Query;
-  period: Period;
+  scanner: Scanner;
   leads: Leads;
   snippetLimit: number;
 }
 
 /** Reads the messages that the leads point to. @returns the sessions that do match, in the order of `batch`. */
 export async function confirm(reader: Reader, batch: Lead[], inquiry: Inquiry): Promise<Hits[]> {
-  const { query, period, leads, snippetLimit } = inquiry;
+  const { query, scanner, leads, snippetLimit } = inquiry;
   const match = matcherOf(query);
   const tallies = new Map(
     batch.map((lead) => [lead.sessionId, { ...lead, unread: lead.count, found: 0, snippets: [] as Snippet[] }]),
@@ -61,8 +61,8 @@ export async function confirm(reader: Reader, batch: Lead[], inquiry: Inquiry): 
   // Where most of a sample was wrong, a scan tells the rest apart sooner than reading them would.
   const doubtful = unsettled();
   if (doubtful.length > 0) {
-    const keys = (await scanKeys(reader, doubtful, query.terms, period)).filter((key) => !seen.has(identityOf(key)));
-    const waiting = Map.groupBy(keys.sort((a, b) => gradeOf(b, 0) - gradeOf(a, 0)), ({ sessionId }) => sessionId);
+    const keys = (await scanner.candidatesIn(doubtful)).filter((key) => !seen.has(identityOf(key)));
+    const waiting = Map.groupBy(keys, ({ sessionId }) => sessionId);
     for (const sessionId of doubtful) tallies.get(sessionId)!.unread = waiting.get(sessionId)?.length ?? 0;
     for (let size = SAMPLE, open; (open = unsettled()).length > 0; size = Math.min(4 * size, MAX_SAMPLE)) {
       await read(open.flatMap((sessionId) => waiting.get(sessionId)!.splice(0, size)));

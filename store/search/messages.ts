@@ -2,19 +2,19 @@
 import { epochMs, isIn } from "../dialect.ts";
 import type { Reader } from "../engine.ts";
 import { originalBlocks } from "../published/messages.ts";
-import { rowsMatching } from "../reports/filter.ts";
-import { allOf, join, sql } from "../sql.ts";
+import { join, type Sql, sql } from "../sql.ts";
 import { messageBlocks } from "../tables.ts";
-import type { MessageKey, Period } from "./search_index.ts";
+import type { MessageKey } from "./search_index.ts";
 
 /** Keeps the sum of a session's times a safe integer. */
 export const CHECKSUM_MODULUS = 1_000_003;
-/** What a stored text may spell otherwise: white space, what JSON escapes, and letters with several forms. */
-const UNRELIABLE = /[\s\p{Cc}"\\σ]|[^\p{ASCII}\p{sc=Han}]/u;
 
-export interface Message extends MessageKey {
+export interface DescribedKey extends MessageKey {
   messageType: string;
   author: string;
+}
+
+export interface Message extends DescribedKey {
   content: string;
   toolName?: string;
   agentId?: string;
@@ -40,21 +40,14 @@ export function fingerprints(reader: Reader): Promise<Fingerprint[]> {
     FROM ${searchable} m GROUP BY session_id`);
 }
 
-/** The messages of these sessions that may hold all of `terms`, newest first. */
-export function scanKeys(
-  reader: Reader,
-  sessionIds: readonly string[],
-  terms: readonly string[] = [],
-  period: Period = {},
-): Promise<(MessageKey & Pick<Message, "messageType" | "author">)[]> {
-  const pieces = terms.flatMap((term) => term.split(UNRELIABLE)).filter((piece) => piece !== "");
-  const where = allOf(
-    isIn(sql`session_id`, sessionIds),
-    rowsMatching(period, "m"),
-    ...pieces.sort((a, b) => b.length - a.length).slice(0, 4).map((piece) => sql`strpos(lower(content), ${piece}) > 0`),
-  );
+/** The messages that pass `where`, which knows them as `m`. Newest first. */
+export function messageKeys(reader: Reader, where: Sql): Promise<DescribedKey[]> {
   return reader.query(sql`
     SELECT session_id, message_id, ts, message_type, author FROM ${searchable} m WHERE ${where} ORDER BY ts DESC`);
+}
+
+export function inSessions(sessionIds: readonly string[]): Sql {
+  return isIn(sql`session_id`, sessionIds);
 }
 
 /** In the order of `keys`, without any that are no longer stored. */
@@ -62,7 +55,7 @@ export async function loadMessages(reader: Reader, keys: readonly MessageKey[]):
   if (keys.length === 0) return [];
   const rows = await reader.query<Message>(sql`
     SELECT session_id, message_id, ts, message_type, author, content, tool_name, agent_id FROM ${messageBlocks}
-    WHERE ${isIn(sql`session_id`, keys.map(({ sessionId }) => sessionId))}
+    WHERE ${inSessions(keys.map(({ sessionId }) => sessionId))}
       AND ts IN (${join(keys.map(({ ts }) => sql`${new Date(ts)}`))})`);
   const byIdentity = new Map(rows.map((row) => [identityOf(row), row]));
   return keys.flatMap((key) => byIdentity.get(identityOf(key)) ?? []);

@@ -7,6 +7,7 @@ import { sessions } from "../tables.ts";
 import { confirm, type Hits } from "./confirm.ts";
 import { type MatchMode, parseTerms } from "./query.ts";
 import { withRecency } from "./rank.ts";
+import { Scanner } from "./scanner.ts";
 import type { Lead, Leads, SearchIndex } from "./search_index.ts";
 
 const MAX_BATCH = 400;
@@ -37,21 +38,28 @@ export async function search(reader: Reader, index: SearchIndex, request: Search
   const { scope, offset, limit, snippetLimit } = request;
   const terms = parseTerms(request.query);
   const period = { since: scope.since, until: scope.until };
+  const scanner = new Scanner(reader, terms, period);
 
   async function pass(mode: MatchMode): Promise<{ hits: Hits[]; unexamined: number }> {
     const query = { terms, mode };
     const found = await index.find(query, period);
     const ageOf = await agesInScope(reader, scope, found?.sessions);
     const leads = found ?? everywhere([...ageOf.keys()]);
-    const ranked = leads.sessions.filter(({ sessionId }) => ageOf.has(sessionId))
+    let ranked = leads.sessions.filter(({ sessionId }) => ageOf.has(sessionId))
       .map((lead) => ({ ...lead, score: withRecency(lead.relevance, ageOf.get(lead.sessionId)!) }))
       .sort((a, b) =>
         b.score - a.score || ageOf.get(a.sessionId)! - ageOf.get(b.sessionId)! || compare(a.sessionId, b.sessionId)
       );
     const hits: Hits[] = [];
     for (let size = offset + limit; ranked.length > 0 && hits.length < offset + limit; size *= 2) {
+      // After two rounds that fell short, matches are rare among the leads, and one scan of them all is quicker.
+      const isRare = size > 2 * (offset + limit) && ranked.length > size;
+      if (!leads.exact && (isRare || scanner.hasScannedAll)) {
+        const promising = await scanner.scanAll(scope);
+        ranked = ranked.filter(({ sessionId }) => promising.has(sessionId));
+      }
       const batch = ranked.splice(0, Math.min(size, MAX_BATCH));
-      hits.push(...await confirm(reader, batch, { query, period, leads, snippetLimit }));
+      hits.push(...await confirm(reader, batch, { query, scanner, leads, snippetLimit }));
     }
     return { hits, unexamined: ranked.length };
   }

@@ -31,7 +31,7 @@ function argumentValues(json: string): string {
 
 /** Takes letter case away. Every character keeps its offset. */
 export function foldCase(text: string): string {
-  return text.replace(/[İı]/g, "i").toLowerCase().replaceAll("ς", "σ");
+  return text.replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
 }
 
 /** Text in which a word is a run of ASCII letters and digits, in either case, and of anything beyond ASCII, folded. */

@@ -43,7 +43,7 @@ export async function conversation(
 }
 
 /** The page is found without its text, so that only the text of its own stretch of time is unpacked. */
-export async function readMessages(
+async function readMessages(
   reader: Reader,
   sessionId: string,
   page: ConversationPage,

@@ -47,8 +47,8 @@ export async function listSessions(reader: Reader, scope: Scope, page: SessionPa
   const chosen = allOf(
     inScope(scope),
     exceptSessionId && sql`s.session_id <> ${exceptSessionId}`,
-    skipEmpty && sql`s.session_id IN (
-      SELECT session_id FROM ${sessions} WHERE title IS NOT NULL UNION SELECT session_id FROM ${toolCalls})`,
+    skipEmpty && sql`s.title IS NOT NULL OR s.session_id IN (
+      SELECT session_id FROM ${toolCalls} WHERE session_id IN (SELECT session_id FROM ${sessions} WHERE title IS NULL))`,
   );
   const where = !limitPerAgent ? chosen : sql`s.session_id IN (
     SELECT session_id FROM (
@@ -56,11 +56,13 @@ export async function listSessions(reader: Reader, scope: Scope, page: SessionPa
         row_number() OVER (PARTITION BY s.agent_source ORDER BY s.ended_at DESC, s.session_id) AS recency
       FROM ${sessions} s WHERE ${chosen}
     ) ranked WHERE recency <= ${limitPerAgent})`;
-  const [heads, [counted]] = await Promise.all([
-    reader.query<SessionHead>(sql`
-      ${selectHeads} ${join} WHERE ${where} ORDER BY ${by} DESC, s.session_id LIMIT ${limit} OFFSET ${offset}`),
-    reader.query<{ total: number }>(sql`SELECT count(*) AS total FROM ${sessions} s WHERE ${where}`),
+  const heads = await reader.query<SessionHead>(sql`
+    ${selectHeads} ${join} WHERE ${where} ORDER BY ${by} DESC, s.session_id LIMIT ${limit} OFFSET ${offset}`);
+  const [totalsOf, [counted]] = await Promise.all([
+    sessionTotals(reader, heads.map(({ sessionId }) => sessionId)),
+    offset === 0 && heads.length < limit
+      ? [{ total: heads.length }]
+      : reader.query<{ total: number }>(sql`SELECT count(*) AS total FROM ${sessions} s WHERE ${where}`),
   ]);
-  const totalsOf = await sessionTotals(reader, heads.map(({ sessionId }) => sessionId));
   return { sessions: heads.map((head) => ({ head, totals: totalsOf(head.sessionId) })), total: counted!.total };
 }

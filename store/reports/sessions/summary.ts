@@ -1,21 +1,13 @@
-import { clipText } from "../../../shared/clip.ts";
 import { valueAtMax } from "../../dialect.ts";
 import type { Reader } from "../../engine.ts";
 import { sql } from "../../sql.ts";
-import { activity, toolCalls } from "../../tables.ts";
+import { toolCalls } from "../../tables.ts";
 import type { ToolCallRow } from "../../tool_calls.ts";
-import { readMessages } from "./conversation.ts";
+import { type Exchange, exchange } from "./exchange.ts";
 import type { SessionHead } from "./heads.ts";
 import { type SessionTotals, sessionTotals } from "./totals.ts";
 
-const TEXT_CHARS = 4000;
 const MAX_LISTED = 100;
-
-interface Exchange {
-  task?: string;
-  lastPrompt?: string;
-  finalAnswer?: string;
-}
 
 interface ChangedFile {
   path: string;
@@ -73,30 +65,6 @@ export async function sessionSummary(reader: Reader, head: SessionHead, actionLi
     tools,
     actions: actions.reverse(),
   };
-}
-
-async function exchange(reader: Reader, { sessionId, title }: SessionHead): Promise<Exchange> {
-  const one = { offset: 0, limit: 1, agentId: "", contentChars: TEXT_CHARS };
-  const prompts = { ...one, messageTypes: ["user"], authors: ["person"] };
-  const [[first], [last], [answer]] = await Promise.all([
-    readMessages(reader, sessionId, prompts),
-    readMessages(reader, sessionId, { ...prompts, fromEnd: true }),
-    readMessages(reader, sessionId, { ...one, messageTypes: ["assistant"], authors: ["model"], fromEnd: true }),
-  ]);
-  return {
-    task: first?.content ?? title,
-    lastPrompt: last?.messageId === first?.messageId ? undefined : last?.content,
-    finalAnswer: answer?.content ?? await answerInHooks(reader, sessionId),
-  };
-}
-
-/** For a session that keeps no transcript. */
-async function answerInHooks(reader: Reader, sessionId: string): Promise<string | undefined> {
-  const [stop] = await reader.query<{ message: string }>(sql`
-    SELECT "message" FROM ${activity}
-    WHERE session_id = ${sessionId} AND event_type = 'Stop' AND agent_id IS NULL AND "message" IS NOT NULL
-    ORDER BY ts DESC LIMIT 1`);
-  return stop && clipText(stop.message, TEXT_CHARS);
 }
 
 async function touchedFiles(reader: Reader, sessionId: string): Promise<Files> {

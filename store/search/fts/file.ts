@@ -8,7 +8,7 @@ import { DatabaseSync } from "node:sqlite";
 import { WEIGHTS } from "../rank.ts";
 
 /** To be raised with any change to the tables, to `text.ts` or to the grades. */
-const FORMAT = 1;
+const FORMAT = 2;
 const BUSY_MS = 5000;
 
 /** A message's id is its session's number, its place there and its grade, so that hits are ranked without a look-up. */
