@@ -15,9 +15,9 @@ Deno.test("periodBefore compares a part of today with the same part of its day",
   deepEqual(periodBefore({ since: local(20, 9), until: local(20, 15) }), { since: local(20, 3), until: local(20, 9) });
 });
 
-Deno.test("bucketEdges covers any period with a chart's worth of buckets", () => {
+Deno.test("bucketEdges covers any period with a chart's worth of buckets", async () => {
   const lengths = fc.oneof(...[HOUR, 3 * DAY, 100 * DAY, 20_000 * DAY].map((max) => fc.integer({ min: MINUTE, max })));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 1e12, max: 2e12 }), lengths, (since, length) => {
       const edges = bucketEdges({ since, until: since + length });
       ok(edges[0]! <= since && edges[1]! > since);

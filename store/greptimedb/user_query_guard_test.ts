@@ -32,9 +32,9 @@ Deno.test("checkedWords takes for text what is quoted, and drops comments", () =
   assert.equal(words.join(" "), `( SELECT 'it''s; delete' , "into" , lpad ( a , 5 , '0' ) FROM t )`);
 });
 
-Deno.test("what checkedWords passes reads the same when it is put together again", () => {
+Deno.test("what checkedWords passes reads the same when it is put together again", async () => {
   const unit = fc.constantFrom("'", '"', "`", "\\", "-", "*", "/", ";", "\n", " ", "e", "1", ".", "x", "(", ")");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit }), (rest) => {
       let words;
       try {

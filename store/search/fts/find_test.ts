@@ -21,10 +21,10 @@ function indexOf(contents: string[]) {
   return { path, writer, messages, [Symbol.dispose]: () => Deno.removeSync(folder, { recursive: true }) };
 }
 
-Deno.test("the index misses no match, and names no other where it says that it is exact", () => {
-  using index = indexOf([...fc.sample(text(30), { seed: 1, numRuns: 300 })]);
+Deno.test("the index misses no match, and names no other where it says that it is exact", async () => {
+  using index = indexOf(await fc.sample(text(30), { seed: 1, numRuns: 300 }));
   let matches = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(text(4).filter((typed) => typed.trim() !== ""), fc.constantFrom("term", "substring"), (typed, mode) => {
       const query = { terms: parseTerms(typed), mode };
       const match = matcherOf(query);
@@ -40,8 +40,8 @@ Deno.test("the index misses no match, and names no other where it says that it i
   assert.ok(matches > 1000);
 });
 
-Deno.test("a snippet is one whole line, and what it marks is what was looked for", () => {
-  fc.assert(
+Deno.test("a snippet is one whole line, and what it marks is what was looked for", async () => {
+  await fc.assert(
     fc.property(text(400), text(400), (before, after) => {
       const whole = `${before} NeedLe ${after}`.normalize();
       const { text, highlights } = excerptOf(whole, matcherOf({ terms: ["needle"], mode: "term" })(whole));
