@@ -19,7 +19,7 @@ export function App(): VNode {
   const view = [id, ...path].join("/");
   const main = useRef<HTMLElement>(null);
   useEffect(() => void (document.title = `${title} · tma1`), [title]);
-  useEffect(() => scrollTo(0, 0), [view]);
+  useEffect(() => void scrollTo(0, 0), [view]);
 
   return (
     <div class="app">

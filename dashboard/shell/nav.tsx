@@ -1,5 +1,6 @@
 import { Languages, Monitor, Moon, Sun } from "lucide-preact";
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { Select } from "../kit/controls.tsx";
 import { Badge } from "../kit/marks.tsx";
 import type { Page } from "../pages/page.ts";
@@ -16,11 +17,17 @@ const LANGUAGE_NAMES = { en: "English", zh: "中文", es: "Español" };
 export function Nav({ current, skip }: { current?: Page; skip(): void }): VNode {
   const groups = Object.keys(PAGE_GROUPS) as (keyof typeof PAGE_GROUPS)[];
   const ThemeIcon = THEME_ICONS[theme.value];
+  const nav = useRef<HTMLElement>(null);
+  // In a narrow window the pages are a strip that scrolls.
+  useEffect(
+    () => void nav.current!.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" }),
+    [current],
+  );
   return (
     <header class="side">
       <button type="button" class="button skip" onClick={skip}>{t.skip}</button>
       <a class="brand" href={href([])}>tma1 {choices.value?.demo && <Badge tone="accent">{t.demo}</Badge>}</a>
-      <nav aria-label={t.pages}>
+      <nav ref={nav} aria-label={t.pages}>
         {groups.filter((group) => PAGE_GROUPS[group].length > 0).map((group) => (
           <div key={group} role="group" aria-label={t[group]}>
             <p aria-hidden>{t[group]}</p>

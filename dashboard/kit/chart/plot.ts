@@ -39,7 +39,7 @@ export function drawPlot(element: HTMLElement, plot: Plot): uPlot {
     width: element.clientWidth,
     height,
     ms: 1,
-    padding: [8, 8, 0, 0],
+    padding: [8, 16, 0, 0],
     legend: { show: false },
     cursor: {
       y: false,

@@ -1,0 +1,25 @@
+// Takes the pictures in docs/images from the demo. Run `deno task bundle` first.
+import { fileURLToPath } from "node:url";
+import { launchBrowser } from "../tests/support/browser.ts";
+import { Tma1 } from "../tests/support/server.ts";
+
+const PICTURES = [
+  { name: "overview", view: "overview?range=7d", colorScheme: "light" },
+  { name: "cost", view: "cost?range=30d", colorScheme: "dark" },
+  { name: "tools", view: "performance?range=30d", colorScheme: "light" },
+] as const;
+
+await using tma1 = new Tma1();
+await tma1.start(["--demo"]);
+try {
+  await using browser = await launchBrowser();
+  for (const { name, view, colorScheme } of PICTURES) {
+    await using tab = await browser.open(tma1.url, { colorScheme, viewport: { width: 1280, height: 776 } });
+    await tab.go(view);
+    await tab.assertSound();
+    await tab.page.screenshot({ path: fileURLToPath(new URL(`../docs/images/${name}.png`, import.meta.url)) });
+  }
+} finally {
+  // Stopped gently, so that the demo removes its store.
+  await tma1.stop();
+}
