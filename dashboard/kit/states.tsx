@@ -2,6 +2,7 @@ import { ConnectError } from "@connectrpc/connect";
 import type { ComponentChildren, VNode } from "preact";
 import { hrefWith } from "../state/route.ts";
 import type { Data } from "../state/use_data.ts";
+import { pixels } from "./pixels.ts";
 import { t } from "./strings.ts";
 
 export interface LoadedProps<Value> {
@@ -19,7 +20,7 @@ export function Loaded<Value>({ data, isEmpty, empty, height = 120, children }: 
   const { value, error, loading, stale, reload } = data;
   if (error !== undefined) return <Failure error={error} retry={reload} />;
   if (value === undefined) {
-    return <div class="skeleton" style={{ height }} role="status" aria-busy aria-label={t.loading} />;
+    return <div class="skeleton" style={pixels({ height })} role="status" aria-busy aria-label={t.loading} />;
   }
   return (
     <div class={stale ? "loaded stale" : "loaded"} aria-busy={loading}>

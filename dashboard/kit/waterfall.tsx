@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { BAD, seriesColor } from "./colors.ts";
 import { duration } from "./format.ts";
+import { pixels } from "./pixels.ts";
 import { type Step, waterfallRows } from "./waterfall_rows.ts";
 
 interface WaterfallProps {
@@ -59,7 +60,7 @@ export function Waterfall({ label, steps, selected, onSelect, height = 520 }: Wa
       <div
         ref={scroller}
         class="waterfall-rows"
-        style={{ maxHeight: height }}
+        style={pixels({ maxHeight: height })}
         role="tree"
         tabIndex={0}
         aria-label={label}
@@ -67,20 +68,20 @@ export function Waterfall({ label, steps, selected, onSelect, height = 520 }: Wa
         onScroll={({ currentTarget }) => setScrolled(currentTarget.scrollTop)}
         onKeyDown={onKeyDown}
       >
-        <div style={{ height: rows.length * ROW_HEIGHT, paddingTop: first * ROW_HEIGHT }}>
+        <div style={pixels({ height: rows.length * ROW_HEIGHT, paddingTop: first * ROW_HEIGHT })}>
           {shown.map(({ step, depth, hasChildren }, at) => (
             <div
               key={first + at}
               id={`${prefix}-${first + at}`}
               class="waterfall-row"
-              style={{ height: ROW_HEIGHT }}
+              style={pixels({ height: ROW_HEIGHT })}
               role="treeitem"
               aria-level={depth + 1}
               aria-selected={step.id === selected}
               aria-expanded={hasChildren ? !collapsed.has(step.id) : undefined}
               onClick={() => onSelect(step.id)}
             >
-              <span class="waterfall-name" style={{ paddingLeft: Math.min(depth, MAX_INDENT) * 14 }}>
+              <span class="waterfall-name" style={pixels({ paddingLeft: Math.min(depth, MAX_INDENT) * 14 })}>
                 <span class="waterfall-fold" aria-hidden onClick={() => toggle(step.id)}>
                   {hasChildren && (collapsed.has(step.id) ? <ChevronRight /> : <ChevronDown />)}
                 </span>

@@ -7,6 +7,7 @@ import { setParams } from "../../state/route.ts";
 import { Swatch } from "../agent.tsx";
 import { seriesColor } from "../colors.ts";
 import { clock, day, dayAndClock, type Format, fullTime, weekday } from "../format.ts";
+import { pixels } from "../pixels.ts";
 import { t } from "../strings.ts";
 import { drawPlot, type Plot, type Series } from "./plot.ts";
 
@@ -63,7 +64,7 @@ export function Chart(props: ChartProps): VNode {
       <div
         ref={element}
         class="plot"
-        style={{ height }}
+        style={pixels({ height })}
         role="img"
         aria-label={label}
         tabIndex={0}
@@ -74,7 +75,7 @@ export function Chart(props: ChartProps): VNode {
         <div
           class="tooltip"
           role="status"
-          style={left > width / 2 ? { right: width - left + 12 } : { left: left + 12 }}
+          style={pixels(left > width / 2 ? { right: width - left + 12 } : { left: left + 12 })}
         >
           <strong>{titleOf(index)}</strong>
           {readings.map(({ label, color, value }) => (
