@@ -135,6 +135,29 @@ Deno.test("a user's statement", async (t) => {
     assert.deepEqual((await userSql.run("SELECT count(*) FROM tma1_sessions")).rows, [[2]]);
   });
 
+  await t.step("that takes all the memory fails alone, while enough is recorded for checkpoints", async () => {
+    let recording = true;
+    const greedy = ["list(n) FROM range(1000000000) t(n)", "n, list(n) FROM range(1000000000) t(n) GROUP BY n"]
+      .map(async (text) => {
+        while (recording) await assert.rejects(userSql.run(`SELECT ${text}`, 1), QueryError);
+      });
+    const block = {
+      kind: "message",
+      agentSource: "codex",
+      sessionId: "kept",
+      messageType: "user",
+      author: "person",
+    } as const;
+    for (let first = 0; first < 14_000; first += 500) {
+      const events = Array.from({ length: 500 }, (_, at) => first + at)
+        .map((n) => ({ ...block, ts: n, messageId: String(n), position: n, content: String(n).padEnd(6000, " word") }));
+      await store.write({ events });
+    }
+    recording = false;
+    await Promise.all(greedy);
+    assert.deepEqual((await userSql.run("SELECT count(*) FROM tma1_messages")).rows, [[14_000]]);
+  });
+
   await t.step("that is still running does not keep the store from closing", async () => {
     const running = assert.rejects(userSql.run("SELECT sum(n) FROM range(1000000000000) t(n)"), /stopping/);
     await new Promise((resolve) => setTimeout(resolve, 20));

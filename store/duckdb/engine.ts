@@ -7,10 +7,13 @@ import { identifier, join, raw, type Sql, sql } from "../sql.ts";
 import type { Table } from "../table.ts";
 import { COLUMN_TYPES } from "./column_types.ts";
 import { MemoryLimit } from "./memory_limit.ts";
-import { connect, copyAfresh, openDuckDb } from "./open.ts";
+import { connect, copyAfresh, logBytes, openDuckDb } from "./open.ts";
 import { query } from "./query.ts";
 import { UserQueries } from "./user_query.ts";
 import { DuckDbWriter } from "./writer.ts";
+
+const MAX_LOG_BYTES = 64 << 20;
+const CROWDING = "The statement was stopped, as recording needed the memory. Run it again.";
 
 /** The embedded engine. Only one thread may open a folder: a second takes no lock and silently loses writes. */
 export class DuckDbEngine implements Engine {
@@ -47,7 +50,7 @@ export class DuckDbEngine implements Engine {
       this.transaction(work).catch(async (error) => {
         // A user's statement shares the memory limit, and recording comes first.
         const yielded = /Out of Memory|could not allocate|failed to (?:allocate|pin)/.test(messageOf(error)) &&
-          await this.userQueries.stopAll("The statement was stopped, as it left no memory for recording.");
+          await this.userQueries.stopAll(CROWDING);
         if (!yielded) throw error;
         return this.transaction(work);
       })
@@ -73,9 +76,8 @@ export class DuckDbEngine implements Engine {
     }
   }
 
-  async userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result> {
-    await this.attached;
-    return await this.userQueries.run(work, signal);
+  userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    return this.userQueries.run(work, signal);
   }
 
   /** `work` sees the store as it was at one moment, while writes go on. */
@@ -88,7 +90,8 @@ export class DuckDbEngine implements Engine {
   }
 
   purge(): Promise<void> {
-    return this.copying(() => this.writes.run(() => this.rewriteFile()));
+    const reason = "The statement was stopped, as data was being forgotten. Run it again.";
+    return this.copying(() => this.writes.run(() => this.userQueries.without(() => this.rewriteFile(), reason)));
   }
 
   async close(): Promise<void> {
@@ -101,10 +104,23 @@ export class DuckDbEngine implements Engine {
 
   /** One transaction, so that the whole write costs one sync to disk. */
   private transaction<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
-    return inTransaction(this.writer.connection, () => work(this.writer)).catch((error) => {
+    return inTransaction(this.writer.connection, () => work(this.writer), () => this.commit()).catch((error) => {
       this.writer.reset();
       throw error;
     });
+  }
+
+  /**
+   * A commit may checkpoint, and a checkpoint that runs out of memory takes the process down. A user's statement may
+   * take all the memory, so checkpoints are put off while one runs.
+   */
+  private commit(): Promise<unknown> {
+    const { connection } = this.writer;
+    if (this.userQueries.busy && logBytes(this.folder) < MAX_LOG_BYTES) {
+      return connection.run("SET checkpoint_threshold = '1TB'; COMMIT")
+        .finally(() => connection.run("RESET checkpoint_threshold"));
+    }
+    return this.userQueries.without(() => connection.run("COMMIT"), CROWDING);
   }
 
   private copying<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -120,8 +136,7 @@ export class DuckDbEngine implements Engine {
     try {
       const swap = await copyAfresh(connection, this.folder);
       this.attached = promise;
-      const reason = "The statement was stopped, as data was being forgotten. Run it again.";
-      await Promise.allSettled([...this.running, this.userQueries.stopAll(reason)]);
+      await Promise.allSettled([...this.running]);
       this.writer.reset();
       await swap();
     } finally {
@@ -141,12 +156,16 @@ export class DuckDbEngine implements Engine {
   }
 }
 
-async function inTransaction<Result>(connection: DuckDBConnection, work: () => Promise<Result>): Promise<Result> {
+async function inTransaction<Result>(
+  connection: DuckDBConnection,
+  work: () => Promise<Result>,
+  commit = (): Promise<unknown> => connection.run("COMMIT"),
+): Promise<Result> {
   await connection.run("BEGIN");
   const result = await work().catch(async (error) => {
     await connection.run("ROLLBACK");
     throw error;
   });
-  await connection.run("COMMIT");
+  await commit();
   return result;
 }

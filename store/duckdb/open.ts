@@ -1,5 +1,5 @@
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
-import { rmSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stagingIn } from "../../shared/data_dir.ts";
@@ -47,6 +47,11 @@ export async function openDuckDb(folder: string, memory: MemoryLimit): Promise<D
   } finally {
     connection.closeSync();
   }
+}
+
+/** The size of the log of what is committed and not yet checkpointed. */
+export function logBytes(folder: string): number {
+  return statSync(join(folder, `${FILE}.wal`), { throwIfNoEntry: false })?.size ?? 0;
 }
 
 export async function connect(instance: DuckDBInstance): Promise<DuckDBConnection> {

@@ -13,20 +13,39 @@ import { readRows } from "./user_query_rows.ts";
 
 /** An interrupt is lost if it comes between two steps, so it is repeated. */
 const INTERRUPT_EVERY_MS = 20;
+const GRACE_MS = 1000;
 
 /** The sessions in which users' statements run. */
 export class UserQueries {
   private macros?: Promise<unknown>;
+  private held?: Promise<unknown>;
   private readonly running = new Map<AbortController, Promise<unknown>>();
 
   constructor(private readonly instance: DuckDBInstance) {}
 
-  run<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result> {
+  get busy(): boolean {
+    return this.running.size > 0;
+  }
+
+  async run<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    while (this.held) await this.held;
     const stopper = new AbortController();
     const result = this.inSession(work, AbortSignal.any([signal, stopper.signal])).finally(() =>
       this.running.delete(stopper)
     );
     this.running.set(stopper, result);
+    return await result;
+  }
+
+  /** Runs `work` with no statement beside it: new ones wait, and one that does not end soon is stopped. One at a time. */
+  without<Result>(work: () => Promise<Result>, reason: string): Promise<Result> {
+    const result = (async () => {
+      const timer = setTimeout(() => this.stopAll(reason), GRACE_MS);
+      await Promise.allSettled(this.running.values());
+      clearTimeout(timer);
+      return await work();
+    })().finally(() => this.held = undefined);
+    this.held = result.catch(() => {});
     return result;
   }
 
