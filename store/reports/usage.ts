@@ -6,7 +6,15 @@ import { activity, countedCalls, sessions } from "../tables.ts";
 import { bucketOf } from "./buckets.ts";
 import { callsMatching, type Filter } from "./filter.ts";
 import { describePeriod, type Period, type PeriodColumns, periodColumns, PERIODS } from "./periods.ts";
-import { type Usage, usageOf, type UsageSums, usageSums } from "./usage_sums.ts";
+import {
+  SESSION_SUMS,
+  sessionSums,
+  sumsOfSessionSums,
+  type Usage,
+  usageOf,
+  type UsageSums,
+  usageSums,
+} from "./usage_sums.ts";
 
 export interface UsageOptions {
   groupBy?: readonly string[];
@@ -41,21 +49,32 @@ interface Grouping {
   keys: Record<string, Sql>;
   /** What describes a group without splitting it. */
   labels?: Record<string, Sql>;
+  /** The columns of `c` that these need, besides its session. */
+  reads?: string[];
 }
 
 const projectName = { project: sql`s.project` };
 const projectKey = { project_key: sql`s.project_key` };
 
 const GROUPINGS = new Map<string, Grouping>([
-  ["session", { keys: { of_session: sql`c.session_id` }, labels: { agent_source: sql`c.agent_source` } }],
+  ["session", {
+    keys: { of_session: sql`c.session_id` },
+    labels: { agent_source: sql`c.agent_source` },
+    reads: ["agent_source"],
+  }],
   ["project", { keys: projectKey, labels: projectName }],
   // Every project has a `main`.
-  ["branch", { keys: { ...projectKey, git_branch: sql`coalesce(c.git_branch, s.git_branch)` }, labels: projectName }],
-  ["model", { keys: { model: sql`c.model` } }],
-  ["agent", { keys: { agent_source: sql`c.agent_source` } }],
+  ["branch", {
+    keys: { ...projectKey, git_branch: sql`coalesce(c.git_branch, s.git_branch)` },
+    labels: projectName,
+    reads: ["git_branch"],
+  }],
+  ["model", { keys: { model: sql`c.model` }, reads: ["model"] }],
+  ["agent", { keys: { agent_source: sql`c.agent_source` }, reads: ["agent_source"] }],
   ["subagent", {
     keys: { agent_id: sql`c.agent_id`, of_parent: sql`CASE WHEN c.agent_id IS NOT NULL THEN c.session_id END` },
     labels: { agent_type: sql`a.agent_type` },
+    reads: ["agent_id"],
   }],
 ]);
 
@@ -81,8 +100,11 @@ async function usageRows(
 ): Promise<UsageRow[]> {
   const period = periodIn(groupBy);
   const groupings = groupBy.flatMap((name) => GROUPINGS.get(name) ?? []);
-  if (period) groupings.push({ keys: periodColumns(period, sql`c.ts`, timeZone) });
-  if (edges.length > 0) groupings.push({ keys: { bucket: bucketOf(sql`c.ts`, edges) } });
+  const times = {
+    ...period && periodColumns(period, sql`c.ts`, timeZone),
+    ...edges.length > 0 && { bucket: bucketOf(sql`c.ts`, edges) },
+  };
+  for (const name of Object.keys(times)) groupings.push({ keys: { [name]: raw(`c.${name}`) } });
   const keys: Record<string, Sql> = Object.assign({}, ...groupings.map(({ keys }) => keys));
   const columns: Record<string, Sql> = Object.assign({}, ...groupings.map(({ labels }) => labels), keys);
   const shown = Object.keys(columns).map((name) => raw(name in keys ? name : `min(${name}) AS ${name}`));
@@ -91,15 +113,13 @@ async function usageRows(
 
   type Found = UsageSums & PeriodColumns & Omit<UsageRow, "usage"> & { ofSession?: string; ofParent?: string };
   const grouped = sql`
-    SELECT ${join(shown)}, ${usageSums}, max(ts) AS last_call_at
+    SELECT ${join(shown)}, ${sumsOfSessionSums}, max(last_call_at) AS last_call_at
     FROM (
       SELECT ${join(Object.entries(columns).map(([name, value]) => sql`${value} AS ${raw(name)}`))},
-        c.ts, c.session_id, c."error", c.input_tokens, c.cache_read_tokens, c.cache_creation_tokens, c.output_tokens,
-        c.reasoning_tokens, c.cost_usd, c.cache_saved_usd
-      FROM ${countedCalls} c ${"project" in columns ? withSession : raw("")}
+        c.session_id, c.last_call_at, ${join(SESSION_SUMS.map((name) => raw(`c.${name}`)))}
+      FROM (${bySession(filter, groupings, times)}) c ${"project" in columns ? withSession : raw("")}
         ${"agent_type" in columns ? withSubagent : raw("")}
-      WHERE ${callsMatching(filter, "c")}
-    ) calls
+    ) parts
     GROUP BY ${keyNames} ${limit > 0 ? sql`ORDER BY cost_usd DESC NULLS LAST, ${keyNames} LIMIT ${limit}` : raw("")}`;
   const found = await reader.query<Found>("of_session" in keys ? withTitles(grouped, "project" in columns) : grouped);
 
@@ -109,6 +129,19 @@ async function usageRows(
     const when = period && describePeriod(period, row, timeZone);
     return { usage: usageOf(row), ...when, sessionId: row.ofSession ?? row.ofParent, ...labels, bucket, lastCallAt };
   }).sort(inReportOrder);
+}
+
+/** Each session's part of each group, so that joins and the count of sessions do not run once for every call. */
+function bySession(filter: Filter, groupings: readonly Grouping[], times: Record<string, Sql>): Sql {
+  const columns = [
+    ...new Set(["session_id", ...groupings.flatMap(({ reads }) => reads ?? [])]).values().map(raw),
+    ...Object.entries(times).map(([name, value]) => sql`${value} AS ${raw(name)}`),
+  ];
+  return sql`
+    SELECT ${join(columns)}, ${sessionSums}, max(ts) AS last_call_at
+    FROM ${countedCalls} c WHERE ${callsMatching(filter, "c")} GROUP BY ${
+    join(columns.map((_, at) => raw(`${at + 1}`)))
+  }`;
 }
 
 /** Joins after grouping, so that a title is read once and not for each call. */

@@ -1,5 +1,5 @@
 import type { TokenCounts } from "../../perception/events.ts";
-import { sql } from "../sql.ts";
+import { join, raw, sql } from "../sql.ts";
 
 export interface UsageSums extends TokenCounts {
   calls: number;
@@ -16,13 +16,28 @@ export interface Usage extends UsageSums {
   cacheHitRate?: number;
 }
 
+/** The aggregates over counted calls that can be added up again. */
+const ADDENDS = {
+  calls: 'count(*) - count("error")',
+  failed_calls: 'count("error")',
+  input_tokens: "coalesce(sum(input_tokens), 0)",
+  cache_read_tokens: "coalesce(sum(cache_read_tokens), 0)",
+  cache_creation_tokens: "coalesce(sum(cache_creation_tokens), 0)",
+  output_tokens: "coalesce(sum(output_tokens), 0)",
+  reasoning_tokens: "coalesce(sum(reasoning_tokens), 0)",
+  unpriced_calls: "count(*) - count(cost_usd)",
+  cost_usd: "sum(cost_usd)",
+  cache_saved_usd: "sum(cache_saved_usd)",
+};
+const sessionCount = sql`count(DISTINCT session_id) AS sessions`;
+
+/** `UsageSums` in two steps: `sessionSums` over one session's calls gives these columns, for `sumsOfSessionSums`. */
+export const SESSION_SUMS = Object.keys(ADDENDS);
+export const sessionSums = raw(Object.entries(ADDENDS).map(([name, sum]) => `${sum} AS ${name}`).join(", "));
+export const sumsOfSessionSums = join([...SESSION_SUMS.map((name) => raw(`sum(${name}) AS ${name}`)), sessionCount]);
+
 /** The aggregates over counted calls that give `UsageSums`. */
-export const usageSums = sql`
-  count(*) - count("error") AS calls, count("error") AS failed_calls, count(DISTINCT session_id) AS sessions,
-  coalesce(sum(input_tokens), 0) AS input_tokens, coalesce(sum(cache_read_tokens), 0) AS cache_read_tokens,
-  coalesce(sum(cache_creation_tokens), 0) AS cache_creation_tokens, coalesce(sum(output_tokens), 0) AS output_tokens,
-  coalesce(sum(reasoning_tokens), 0) AS reasoning_tokens, count(*) - count(cost_usd) AS unpriced_calls,
-  sum(cost_usd) AS cost_usd, sum(cache_saved_usd) AS cache_saved_usd`;
+export const usageSums = join([sessionSums, sessionCount]);
 
 export function usageOf(sums: UsageSums): Usage {
   const { calls, failedCalls, sessions, unpricedCalls } = sums;
