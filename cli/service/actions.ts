@@ -40,14 +40,14 @@ export async function install(env: Environment): Promise<void> {
   ]);
   dropUnusedPackage(settings.dataDir);
   await manager.register?.(service);
-  await startAndWait(manager, service);
+  const ready = await startAndWait(manager, service);
 
   if (definition) say(`Installed the ${manager.title}, which starts tma1 at login: ${definition.path}`);
   else {
     say("No service manager answers here, so tma1 runs as a background process.", "yellow");
     say("After the machine restarts, run `tma1 service start`.", "yellow");
   }
-  sayRunning(settings);
+  sayRunning(service, ready);
 }
 
 export async function uninstall(env: Environment): Promise<void> {
@@ -62,8 +62,7 @@ export async function uninstall(env: Environment): Promise<void> {
 
 export async function start(env: Environment): Promise<void> {
   const { manager, service } = installed(env);
-  if (!lockHolder(service.settings.dataDir)) await startAndWait(manager, service);
-  sayRunning(service.settings);
+  sayRunning(service, lockHolder(service.settings.dataDir) !== undefined || await startAndWait(manager, service));
 }
 
 /** With no service installed, it succeeds if no server runs either. */
@@ -112,6 +111,7 @@ function launcherChanges(step: "apply" | "revert", settings: Settings): FileChan
   return [receipts.change(), draft.change()];
 }
 
-function sayRunning(settings: Settings): void {
+function sayRunning({ settings, logPath }: Service, ready: boolean): void {
   say(`tma1 is running at ${dashboardUrl(settings)}`, "bold");
+  if (!ready) say(`It is still opening its store. Its log is ${logPath}`, "yellow");
 }

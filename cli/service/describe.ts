@@ -18,10 +18,10 @@ export const MANAGERS: Record<ManagerName, ServiceManager> = {
   background,
 };
 
-/** A service sees nothing of the user's shell. These tell it where the agents keep their files, and where git is. */
+/** A service sees nothing of the user's shell. These tell it where the agents' files, git and a proxy are. */
 const CARRIED = [
   ...["CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "OPENCLAW_HOME", "OPENCLAW_STATE_DIR"],
-  ...["XDG_CONFIG_HOME", "PATH", "TZ"],
+  ...["XDG_CONFIG_HOME", "PATH", "TZ", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"],
 ];
 
 export async function availableManager(): Promise<ManagerName> {

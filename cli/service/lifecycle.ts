@@ -7,8 +7,11 @@ import { serverUrl, type Settings } from "../../shared/settings.ts";
 import type { Service, ServiceManager } from "./manager.ts";
 import { WAIT_SECONDS, waitUntil } from "./wait_until.ts";
 
-/** Resolves once the store is open. @throws {UserError} with the server's reason if it does not get that far. */
-export async function startAndWait(manager: ServiceManager, service: Service): Promise<void> {
+/**
+ * @returns whether the store is open. A server may be up and still at work on that, as when it downloads GreptimeDB.
+ * @throws {UserError} with the server's reason if it gives up.
+ */
+export async function startAndWait(manager: ServiceManager, service: Service): Promise<boolean> {
   const { settings, logPath } = service;
   requireFreePort(settings);
   Deno.mkdirSync(dirname(logPath), { recursive: true, mode: 0o700 });
@@ -17,8 +20,11 @@ export async function startAndWait(manager: ServiceManager, service: Service): P
 
   let failure: string | undefined;
   const url = directServerUrl(serverUrl(settings));
-  const settled = await waitUntil(async () => await isReady(url) || !!(failure = await failureIn(logPath, logged)));
-  if (settled && !failure) return;
+  const settled = await waitUntil(async () => {
+    failure = await failureIn(logPath, logged);
+    return failure !== undefined || (await statusAt(url))?.transcripts !== undefined;
+  });
+  if (failure === undefined && (settled || await statusAt(url))) return settled;
   // Left alone, a manager would start it again and again.
   await manager.stop(service);
   throw new UserError(
@@ -45,10 +51,9 @@ function requireFreePort({ host, port }: Settings): void {
   }
 }
 
-async function isReady(url: string): Promise<boolean> {
-  const status = await fetch(`${url}/status`, { signal: AbortSignal.timeout(2000) })
+function statusAt(url: string): Promise<{ transcripts?: object } | undefined> {
+  return fetch(`${url}/status`, { signal: AbortSignal.timeout(2000) })
     .then((response) => response.json()).catch(() => undefined);
-  return status?.transcripts !== undefined;
 }
 
 /** What `serve` said as it gave up, or what the shell or Deno said if it could not be run at all. */
