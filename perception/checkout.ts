@@ -1,7 +1,7 @@
 import type { BuildEvent, ChangeEvent, ProfileEvent } from "./events.ts";
 import { inline } from "./inline.ts";
 import { normalPath } from "./paths.ts";
-import { pushRecent, RecentMap } from "./recent_map.ts";
+import { pushRecent, RecentMap } from "../shared/recent_map.ts";
 import type { ErrorSite } from "./shell/read_output.ts";
 import { HOUR, RECENT } from "./time.ts";
 

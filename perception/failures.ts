@@ -1,5 +1,5 @@
 import { culpritOf } from "./culprit.ts";
-import { pushRecent } from "./recent_map.ts";
+import { pushRecent } from "../shared/recent_map.ts";
 import type { Step } from "./shell/read_command.ts";
 import { type Diagnosis, type ErrorSite, showsPassed } from "./shell/read_output.ts";
 import type { Thread } from "./thread.ts";

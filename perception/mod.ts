@@ -16,7 +16,7 @@ import type {
 import { foldBuild } from "./fold_build.ts";
 import { foldTool, tellOfChange } from "./fold_tool.ts";
 import { normalPath } from "./paths.ts";
-import { RecentMap } from "./recent_map.ts";
+import { RecentMap } from "../shared/recent_map.ts";
 import { RULES } from "./rules/registry.ts";
 import type { Rule } from "./rules/rule.ts";
 import {

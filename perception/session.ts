@@ -7,7 +7,7 @@ import type {
   SessionEvent,
   UsageEvent,
 } from "./events.ts";
-import { pushRecent, RecentMap } from "./recent_map.ts";
+import { pushRecent, RecentMap } from "../shared/recent_map.ts";
 import { Thread } from "./thread.ts";
 import { HOUR, MINUTE } from "./time.ts";
 

@@ -1,6 +1,6 @@
 import type { AgentSource, ToolAction, ToolOutcome } from "./events.ts";
 import type { Failure } from "./failures.ts";
-import { RecentMap } from "./recent_map.ts";
+import { RecentMap } from "../shared/recent_map.ts";
 import type { ShellCommand } from "./shell/read_command.ts";
 
 /** A tool call, from its start to its end if it has one. */

@@ -10,11 +10,11 @@ const EVENTS = "perception/events.ts";
 const ALLOWED = {
   server: ["adapters/", "perception/", "store/", "proto/", "shared/"],
   adapters: [EVENTS, "proto/", "shared/"],
-  store: [EVENTS, "shared/"],
+  store: [EVENTS, "proto/gen/opentelemetry/", "shared/"],
   mcp: ["proto/", "shared/"],
   dashboard: ["proto/", "shared/"],
   shared: [EVENTS, "package.json"],
-  perception: [],
+  perception: ["shared/recent_map.ts"],
   proto: [],
 };
 

@@ -1,7 +1,7 @@
 import type { ServiceImpl } from "@connectrpc/connect";
 import * as v from "valibot";
 import type { BuildEvent } from "../../perception/events.ts";
-import { RecentMap } from "../../perception/recent_map.ts";
+import { RecentMap } from "../../shared/recent_map.ts";
 import type { BuildService } from "../../proto/gen/tma1/v1/build_pb.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { Live } from "../live.ts";

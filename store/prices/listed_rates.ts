@@ -1,6 +1,6 @@
 /** The rates of the bundled price list. */
 import { calcPrice, type ModelPrice } from "@pydantic/genai-prices";
-import { RecentMap } from "../../perception/recent_map.ts";
+import { RecentMap } from "../../shared/recent_map.ts";
 import { findListing } from "./find_listing.ts";
 import type { Purchase, Rates } from "./rates.ts";
 

@@ -1,5 +1,5 @@
-import manifest from "../../package.json" with { type: "json" };
 import { digest } from "../../shared/digest.ts";
+import { PRICE_LIST_VERSION, VERSION } from "../../shared/version.ts";
 import type { Call } from "../calls/merge.ts";
 import { listedRates } from "./listed_rates.ts";
 import { type Overrides, ownRates } from "./overrides.ts";
@@ -11,8 +11,7 @@ export class PriceList {
   readonly stamp: string;
 
   constructor(readonly overrides: Overrides = new Map()) {
-    const { version, devDependencies } = manifest;
-    this.stamp = digest(JSON.stringify([version, devDependencies["@pydantic/genai-prices"], [...overrides]]));
+    this.stamp = digest(JSON.stringify([VERSION, PRICE_LIST_VERSION, [...overrides]]));
   }
 
   ratesFor(purchase: Purchase): Rates | undefined {
