@@ -8,13 +8,16 @@ export const originalBlocks = sql`(
   SELECT * FROM ${messageBlocks} copied WHERE inherited AND NOT EXISTS (
     SELECT 1 FROM ${messageBlocks} original WHERE original.message_id = copied.message_id AND NOT original.inherited))`;
 
+/** GreptimeDB takes a union's types from its first part. */
+const none = sql`CAST(NULL AS BIGINT)`;
+
 /** Tokens stand only on the `usage` rows, one for each call, so that their sum is the true total. */
 export const messages = sql`
   SELECT ts, session_id, CASE WHEN message_type IN ('user', 'tool_result') THEN 'user' ELSE 'assistant' END AS "role",
     message_type, content, coalesce(model, '') AS model, coalesce(tool_name, '') AS tool_name,
     coalesce(tool_use_id, '') AS tool_use_id,
-    NULL AS input_tokens, NULL AS output_tokens, NULL AS cache_read_tokens, NULL AS cache_creation_tokens,
-    NULL AS reasoning_tokens, NULL AS duration_ms, agent_source, agent_id, author,
+    ${none} AS input_tokens, ${none} AS output_tokens, ${none} AS cache_read_tokens, ${none} AS cache_creation_tokens,
+    ${none} AS reasoning_tokens, ${none} AS duration_ms, agent_source, agent_id, author,
     coalesce(agent_id, session_id) AS conversation_id
   FROM ${originalBlocks} blocks
   UNION ALL

@@ -26,6 +26,7 @@ export const STATEMENTS = [
   "SELECT call_id, ts, project FROM tma1_llm_calls ORDER BY ts DESC, call_id -- more than the limit\n;",
   "SELECT event_type, count(*), count(tool_success) FROM tma1_hook_events GROUP BY event_type ORDER BY event_type",
   "WITH m AS (SELECT * FROM tma1_messages) SELECT content FROM m WHERE content LIKE '%x = '''' %' ORDER BY ts LIMIT 9",
+  "SELECT message_type, sum(input_tokens) FROM tma1_messages GROUP BY 1 ORDER BY 1",
   "SELECT kind, count(*) FROM tma1_anomaly_emits GROUP BY kind ORDER BY kind",
   "SELECT sum(request_count), max(time_window) > min(time_window) FROM tma1_token_usage_1m",
   "SELECT count(*) FROM tma1_cost_1m c, tma1_latency_1m l, tma1_status_1m s WHERE c.time_window = l.time_window " +

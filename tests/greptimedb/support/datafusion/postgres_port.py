@@ -8,6 +8,7 @@ from socketserver import StreamRequestHandler
 import pyarrow as pa
 
 from database import rows_of
+from rewriting import TOKEN, refuse_if_rewritten
 
 EPOCH = datetime(1970, 1, 1)
 BOOLEAN, BYTES, INTEGER, TEXT, FLOAT, TIME = 16, 17, 20, 25, 701, 1114
@@ -19,23 +20,6 @@ READ = {
     FLOAT: float,
     TIME: lambda text: (datetime.fromisoformat(text[:-1]) - EPOCH) // timedelta(milliseconds=1),
 }
-TOKEN = r"""'(?:[^']|'')*'|"[^"]*"|\$?\w+|\S"""
-
-
-def refuse_if_rewritten(statement):
-    """The port changes a statement before it runs it. These are the forms whose meaning that would change."""
-    tokens, clauses = re.findall(TOKEN, statement), [None]
-    for at, token in enumerate(tokens):
-        word, following = token.upper(), [one.upper() for one in tokens[at + 1 : at + 3]]
-        if token[0] == "'" and "'" in token[1:-1]:
-            raise ValueError("printed again, a literal with an apostrophe may change")
-        if word in ("SELECT", "FROM", "WHERE", "GROUP", "ORDER"):
-            clauses[-1] = word
-        if clauses[-1] == "SELECT" and word in ("SELECT", ",") and following == ["(", "SELECT"]:
-            raise ValueError("a subquery in the select list may be made NULL")
-        if clauses == ["SELECT"] and word == "*" and tokens[at - 1].upper() in (".", ",", "SELECT") and (tokens[at - 1] != "SELECT" or following[0] == ","):
-            raise ValueError("the columns beside a wildcard in the outermost select list may be renamed or qualified")
-        clauses = clauses + [None] if token == "(" else clauses[:-1] if token == ")" else clauses
 
 
 def literal(kind, value):
