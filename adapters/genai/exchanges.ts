@@ -21,7 +21,9 @@ export function exchangeIn(attributes: Attributes): Exchange {
 }
 
 /** A log record holds one message, or all those of one direction. */
-export function exchangeLogged({ eventName, attributes, body }: LogRecord): Exchange {
+export function exchangeLogged(
+  { eventName, attributes, body }: Pick<LogRecord, "eventName" | "attributes" | "body">,
+): Exchange {
   const name = eventName || pickText(attributes, "event.name");
   const role = /^gen_ai\.(\w+)\.message$/.exec(name ?? "")?.[1];
   const message = role || name === "gen_ai.choice" ? fromJson(body) : undefined;

@@ -12,13 +12,13 @@ import {
 import { listSessions, SESSION_ORDERS } from "../../store/reports/sessions/list.ts";
 import { sessionSummary } from "../../store/reports/sessions/summary.ts";
 
-export function sessionService(reader: Reader): ServiceImpl<typeof SessionService> {
-  async function known(sessionId: string): Promise<SessionHead> {
-    const head = await sessionHead(reader, sessionId);
-    if (!head) throw new ConnectError(`There is no session "${sessionId}".`, Code.NotFound);
-    return head;
-  }
+export async function knownSession(reader: Reader, sessionId: string): Promise<SessionHead> {
+  const head = await sessionHead(reader, sessionId);
+  if (!head) throw new ConnectError(`There is no session "${sessionId}".`, Code.NotFound);
+  return head;
+}
 
+export function sessionService(reader: Reader): ServiceImpl<typeof SessionService> {
   return {
     listSessions: (request) => {
       const order = SESSION_ORDERS.find((name) => name === (request.order || "recent"));
@@ -30,12 +30,12 @@ export function sessionService(reader: Reader): ServiceImpl<typeof SessionServic
       candidates: await (toolUseId ? sessionsOfToolUse(reader, toolUseId) : resolveSession(reader, id.trim())),
     }),
     getSessionSummary: async ({ sessionId, actionLimit }) =>
-      sessionSummary(reader, await known(sessionId), Math.min(actionLimit, 1000)),
+      sessionSummary(reader, await knownSession(reader, sessionId), Math.min(actionLimit, 1000)),
     getConversation: async (request) => {
       const limit = Math.min(request.limit || 200, 10_000);
       const page = { ...request, limit, contentChars: request.contentChars || undefined };
       const [head, found] = await Promise.all([
-        known(request.sessionId),
+        knownSession(reader, request.sessionId),
         conversation(reader, request.sessionId, page),
       ]);
       return { head, ...found };

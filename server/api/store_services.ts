@@ -3,11 +3,13 @@ import { AnomalyService } from "../../proto/gen/tma1/v1/anomalies_pb.ts";
 import { ChoicesService } from "../../proto/gen/tma1/v1/choices_pb.ts";
 import { OverviewService } from "../../proto/gen/tma1/v1/overview_pb.ts";
 import { PerformanceService } from "../../proto/gen/tma1/v1/performance_pb.ts";
+import { ReplayService } from "../../proto/gen/tma1/v1/replay_pb.ts";
 import { SearchService } from "../../proto/gen/tma1/v1/search_pb.ts";
 import { SessionService } from "../../proto/gen/tma1/v1/session_pb.ts";
 import { DataService } from "../../proto/gen/tma1/v1/data_pb.ts";
 import { IntakeService } from "../../proto/gen/tma1/v1/intake_pb.ts";
 import { SqlService } from "../../proto/gen/tma1/v1/sql_pb.ts";
+import { TelemetryService } from "../../proto/gen/tma1/v1/telemetry_pb.ts";
 import { UsageService } from "../../proto/gen/tma1/v1/usage_pb.ts";
 import { WiringService } from "../../proto/gen/tma1/v1/wiring_pb.ts";
 import type { Settings } from "../../shared/settings.ts";
@@ -17,10 +19,12 @@ import type { Recorder } from "../recorder/recorder.ts";
 import { AnomalyReports } from "./anomaly_service.ts";
 import { overviewService } from "./overview_service.ts";
 import { performanceService } from "./performance_service.ts";
+import { replayService } from "./replay_service.ts";
 import { searchService } from "./search_service.ts";
 import { sessionService } from "./session_service.ts";
 import { dataService } from "./data_service.ts";
 import { sqlService } from "./sql_service.ts";
+import { telemetryService } from "./telemetry_service.ts";
 import { usageService } from "./usage_service.ts";
 import { wiringService } from "./wiring_service.ts";
 
@@ -32,6 +36,7 @@ export function storeServices(router: ConnectRouter, recorder: Recorder, setting
   });
   router.service(OverviewService, overviewService(recorder));
   router.service(PerformanceService, performanceService(recorder.store));
+  router.service(ReplayService, replayService(recorder.store));
   router.service(SearchService, searchService(recorder));
   router.service(SessionService, sessionService(recorder.store));
   router.service(DataService, dataService(recorder, settings.dataDir));
@@ -42,6 +47,7 @@ export function storeServices(router: ConnectRouter, recorder: Recorder, setting
     }),
   });
   router.service(SqlService, sqlService(recorder.userSql));
+  router.service(TelemetryService, telemetryService(recorder.store));
   router.service(UsageService, usageService(recorder));
   router.service(WiringService, wiringService(settings));
 }

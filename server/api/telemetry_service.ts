@@ -40,7 +40,11 @@ function detailOf(span: StoredSpan): MessageInitShape<typeof SpanDetailSchema> {
     attributes: span.attributes,
     resourceAttributes: span.resourceAttributes,
     events: [
-      ...events.map(({ name, time, attributes }) => ({ ts: Date.parse(time), name, attributes: JSON.stringify(attributes) })),
+      ...events.map(({ name, time, attributes }) => ({
+        ts: Date.parse(time),
+        name,
+        attributes: JSON.stringify(attributes),
+      })),
       ...span.logs.map(({ eventName, ...log }) => ({ ...log, name: eventName })),
     ].sort((a, b) => a.ts - b.ts),
     linkedTraceIds: [...new Set(links.map(({ traceId }) => traceId))],
@@ -50,6 +54,10 @@ function detailOf(span: StoredSpan): MessageInitShape<typeof SpanDetailSchema> {
 
 function messagesOf(turns: Turn[], usualRole: string): MessageInitShape<typeof SpanMessageSchema>[] {
   return turns.flatMap(({ role = usualRole, parts }) =>
-    parts.map((part) => ({ ...part, role, content: part.type === "tool_use" ? JSON.stringify(part.input ?? {}) : part.content }))
+    parts.map((part) => ({
+      ...part,
+      role,
+      content: part.type === "tool_use" ? JSON.stringify(part.input ?? {}) : part.content,
+    }))
   );
 }

@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import type { Reader } from "../../store/engine.ts";
 import { selectHeads, type SessionHead } from "../../store/reports/sessions/heads.ts";
 import { sql } from "../../store/sql.ts";
-import { messageBlocks, toolCalls } from "../../store/tables.ts";
+import { activity, callReports, messageBlocks, otlpPoints, toolCalls } from "../../store/tables.ts";
 import { HOST, NOW } from "./store_history.ts";
 
 export type Report = (reader: Reader, ...args: unknown[]) => Promise<unknown>;
@@ -51,6 +51,18 @@ async function samplesOf(reader: Reader): Promise<Record<string, unknown[]>> {
     SELECT DISTINCT ON (agent_source) session_id FROM ${messageBlocks}
     GROUP BY agent_source, session_id ORDER BY count(*) DESC, session_id) ORDER BY s.agent_source`);
   const [tool] = await reader.query<{ id: string }>(sql`SELECT min(tool_use_id) AS id FROM ${toolCalls}`);
+  const [delegating] = await reader.query<{ id: string }>(
+    sql`SELECT min(session_id) AS id FROM ${toolCalls} WHERE agent_id IS NOT NULL`,
+  );
+  const [compacted] = await reader.query<{ id: string }>(
+    sql`SELECT min(session_id) AS id FROM ${activity} WHERE event_type = 'PostCompact'`,
+  );
+  const spans = await reader.query<{ traceId: string; spanId: string }>(
+    sql`SELECT trace_id, span_id FROM ${callReports} WHERE trace_id IS NOT NULL ORDER BY ts, span_id LIMIT 6`,
+  );
+  const metrics = await reader.query<{ name: string }>(
+    sql`SELECT min(metric_name) AS name FROM ${otlpPoints} GROUP BY metric_type, temporality, monotonic ORDER BY 1`,
+  );
   const sessionIds = heads.map(({ sessionId }) => sessionId);
   const { project, root, agentSource } = heads[0]!;
   const filters = [
@@ -84,6 +96,28 @@ async function samplesOf(reader: Reader): Promise<Record<string, unknown[]>> {
     sessionIds: [sessionIds],
     toolUseId: [tool!.id],
     page: conversationPages,
+    among: [undefined],
+    traceId: spans.map(({ traceId }) => traceId),
+    traceIds: [spans.map(({ traceId }) => traceId)],
+    metricName: [undefined, metrics[0]!.name],
+    "storedSpan.ids": spans,
+    "subagents.sessionId": [delegating!.id, ...sessionIds],
+    "compactions.sessionId": [compacted!.id],
+    "replayEntries.sessionId": [compacted!.id, delegating!.id, ...sessionIds],
+    "replayEntries.page": [
+      { offset: 0, limit: 500, find: { toolUseId: tool!.id, messageId: "m1", at: SINCE } },
+      { offset: 1, limit: 5, kinds: ["tool", "answer"], agentId: "", text: "TEST", whole: true },
+      { offset: 0, limit: 50, failures: true },
+    ],
+    "listTraces.page": [
+      { offset: 1, limit: 20 },
+      { offset: 0, limit: 20, slowest: true, text: "gen_ai.operation.name=chat" },
+      { offset: 0, limit: 20, failed: true },
+    ],
+    "metricChart.filter": [{}, { since: SINCE, until: NOW, host: HOST }, {}],
+    "metricChart.choice": metrics.flatMap((
+      { name },
+    ) => [{ name }, { name, statistic: "p95", splitBy: "service.name" }]),
     "projectRecaps.sessionIds": [undefined, sessionIds],
     "anomalyBudget.options": [{ days: 7, budget: 1, now: new Date(NOW).toTemporalInstant().toZonedDateTimeISO(ZONE) }],
     "listSessions.page": [

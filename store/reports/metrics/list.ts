@@ -18,7 +18,9 @@ export async function listMetrics(reader: Reader, filter: Filter, metricName?: s
   const variants = await reader.query<MetricInfo>(sql`
     SELECT metric_name AS name, description, unit, metric_type, temporality, monotonic, max(ts) AS latest
     FROM ${otlpPoints} p
-    WHERE ${allOf(rowsMatching({ since, until, host }, "p"), metricName !== undefined && sql`metric_name = ${metricName}`)}
+    WHERE ${
+    allOf(rowsMatching({ since, until, host }, "p"), metricName !== undefined && sql`metric_name = ${metricName}`)
+  }
     GROUP BY metric_name, description, unit, metric_type, temporality, monotonic ORDER BY 1, 7, 2, 3, 4, 5, 6`);
   return [...new Map(variants.map((metric) => [metric.name, metric])).values()];
 }

@@ -84,7 +84,9 @@ async function gains(reader: Reader, own: Sql, query: PointQuery): Promise<Readi
     // Nothing says when the first total of such a series was run up.
     if (row.bucket < 0 || !before && row.lateStart) return [];
     if (!before || (row.count ?? row.value!) < (before.count ?? before.value!)) return row;
-    const [value, count] = (["value", "count"] as const).map((field) => row[field] && row[field] - (before[field] ?? 0));
+    const [value, count] = (["value", "count"] as const).map((field) =>
+      row[field] && row[field] - (before[field] ?? 0)
+    );
     return { ...row, value, count, earlierDetail: before.detail };
   });
 }

@@ -37,7 +37,7 @@ export async function replayEntries(
   sessionId: string,
   page: EntryPage,
 ): Promise<{ entries: Entry[]; total: number; found?: number }> {
-  const chosen = await chosenEntries(reader, sessionId, page);
+  const chosen = await chosenEntries(sessionId, page, reader);
   const [entries, [counted], found] = await Promise.all([
     page.limit === 0 ? [] : readEntries(reader, sessionId, chosen, page),
     reader.query<{ total: number }>(sql`SELECT count(*) AS total FROM ${chosen}`),

@@ -34,7 +34,7 @@ const LAST = sql`9007199254740991`;
 export const ENTRY_ORDER = sql`ts, place, id`;
 
 /** @returns what follows FROM to select the chosen `EntryRow`s. */
-export async function chosenEntries(reader: Reader, sessionId: string, choice: EntryChoice): Promise<Sql> {
+export async function chosenEntries(sessionId: string, choice: EntryChoice, reader: Reader): Promise<Sql> {
   const { kinds = [], failures, agentId, text } = choice;
   const own = sql`session_id = ${sessionId}`;
   const [parts, holdsText] = await Promise.all([entryParts(reader, sessionId), text && holding(reader, own, text)]);
@@ -67,7 +67,8 @@ async function entryParts(reader: Reader, sessionId: string): Promise<Sql[]> {
       ${label} AS label, ${note} AS note`;
   const [toolUseId, eventId] = [sql`tool_use_id`, sql`event_id`];
   const message = { toolUseId, label: sql`coalesce(tool_name, model)`, place: sql`"position"` };
-  const spoken = sql`CASE WHEN event_type = 'Stop' THEN 'answer' WHEN "trigger" = 'system' THEN 'system' ELSE 'prompt' END`;
+  const spoken =
+    sql`CASE WHEN event_type = 'Stop' THEN 'answer' WHEN "trigger" = 'system' THEN 'system' ELSE 'prompt' END`;
   return [
     sql`${part(sql`message_id`, messageKind, message)} FROM ${messageBlocks} WHERE ${shown}`,
     sql`${part(toolUseId, sql`'tool'`, { toolUseId, label: sql`tool_name`, note: sql`coalesce(command, '')` })}
@@ -93,7 +94,9 @@ async function holding(reader: Reader, own: Sql, text: string): Promise<Sql> {
   const content = sql`content`;
   const found = await reader.query<{ messageId: string; toolUseId?: string }>(sql`
     SELECT message_id, tool_use_id FROM ${messageBlocks}
-    WHERE ${own} AND (${holds(content)} OR message_type = 'tool_use' AND ${holds(content, JSON.stringify(text).slice(1, -1))})`);
+    WHERE ${own} AND (${holds(content)} OR message_type = 'tool_use' AND ${
+    holds(content, JSON.stringify(text).slice(1, -1))
+  })`);
   return anyOf([
     isIn(sql`id`, found.map(({ messageId }) => messageId)),
     isIn(sql`tool_use_id`, found.flatMap(({ toolUseId }) => toolUseId ?? [])),

@@ -67,7 +67,9 @@ function withParents(found: Subagent[], delegations: ToolStep[]): Subagent[] {
     const free = delegations.filter(({ ts, toolUseId, agentId }) =>
       ts <= subagent.startedAt && !taken.has(toolUseId) && agentId !== subagent.agentId
     );
-    const call = delegations.find(({ toolUseId }) => toolUseId === subagent.toolUseId || toolUseId === subagent.agentId) ??
+    const call = delegations.find(({ toolUseId }) =>
+      toolUseId === subagent.toolUseId || toolUseId === subagent.agentId
+    ) ??
       free.at(-1);
     const parentId = earlier.has(call?.agentId) ? call?.agentId : undefined;
     taken.add(call?.toolUseId);

@@ -27,7 +27,9 @@ export interface SpanCall {
 
 export const hasFailed = sql`status_code = 'STATUS_CODE_ERROR'`;
 /** An aggregate over a trace's spans. */
-export const traceNanos = sql`CAST(${exactNanos(sql`max(ended_at)`)} AS BIGINT) - CAST(${exactNanos(sql`min(ts)`)} AS BIGINT)`;
+export const traceNanos = sql`CAST(${exactNanos(sql`max(ended_at)`)} AS BIGINT) - CAST(${
+  exactNanos(sql`min(ts)`)
+} AS BIGINT)`;
 
 export function spansInPeriod({ since, until, host }: Filter): Sql {
   const nanos = (ms: number): bigint => BigInt(Math.floor(ms)) * 1_000_000n;
@@ -54,7 +56,10 @@ export async function traceSummaries(reader: Reader, traceIds: readonly string[]
   return traceIds.flatMap((traceId) => rowOf.get(traceId) ?? []).map(({ nanos, ...row }) => {
     const own = callsOf.get(row.traceId) ?? [];
     const total = (field: "tokens" | "costUsd"): number | undefined =>
-      own.reduce<number | undefined>((sum, call) => call[field] === undefined ? sum : (sum ?? 0) + call[field], undefined);
+      own.reduce<number | undefined>(
+        (sum, call) => call[field] === undefined ? sum : (sum ?? 0) + call[field],
+        undefined,
+      );
     const models = [...new Set(own.flatMap(({ model }) => model ?? []))].sort();
     return { ...row, durationMs: Math.max(0, nanos) / 1e6, tokens: total("tokens"), costUsd: total("costUsd"), models };
   });
