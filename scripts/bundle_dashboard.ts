@@ -3,6 +3,7 @@ import { build, stop } from "esbuild";
 import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { licenceNotices } from "./licence_notices.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const outdir = join(root, "dist", "dashboard");
@@ -29,3 +30,4 @@ const page = Deno.readTextFileSync(join(root, "dashboard", "index.html"))
   .replace("main.js", basename(script))
   .replace("main.css", basename(cssBundle));
 Deno.writeTextFileSync(join(outdir, "index.html"), page);
+Deno.writeTextFileSync(join(outdir, "NOTICES.txt"), licenceNotices(root, metafile));

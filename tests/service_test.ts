@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync, statSync } from "node:fs";
+import { serviceLogPath } from "../cli/service/describe.ts";
 import { selfCommand } from "../shared/self_command.ts";
 import { ServiceHome } from "./support/service_home.ts";
 
@@ -19,16 +20,11 @@ Deno.test("without a service manager, install says so and runs a background proc
   await home.succeed("service", "stop");
   assert.deepEqual([home.serverPid, (await home.run(["service", "status"])).code], [undefined, 1]);
   await home.succeed("service", "start");
-  assert.match(home.read(".tma1/logs/tma1-server.log"), /is at http[^]*is at http/);
+  assert.match(Deno.readTextFileSync(serviceLogPath(home.env, home)), /is at http[^]*is at http/);
 
   await home.succeed("service", "uninstall");
   assert.equal(home.serverPid, undefined);
-  assert.deepEqual([...Deno.readDirSync(home.dataDir)].map(({ name }) => name).sort(), [
-    "data",
-    "hooks",
-    "logs",
-    "settings.json",
-  ]);
+  assert.deepEqual(["data", "bin", "service.json"].filter((name) => existsSync(home.path(`.tma1/${name}`))), ["data"]);
 });
 
 Deno.test("the systemd unit carries the user's settings, and keeps them through an upgrade", linuxOnly, async () => {

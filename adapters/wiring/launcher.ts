@@ -20,7 +20,10 @@ export function launcherEdit(settings: Pick<Settings, "dataDir">): FileEdit {
 function program(dataDir: string): string[] {
   if (Deno.build.standalone) return [Deno.execPath()];
   const root = IN_CACHE ? keptPackage(dataDir) : fileURLToPath(PACKAGE_ROOT);
-  if (!BUNDLED) return [Deno.execPath(), "run", "-A", join(root, "main.ts")];
+  // Homebrew deletes a version's folder at an upgrade, and keeps a link to the current one.
+  if (!BUNDLED) {
+    return [Deno.execPath().replace(/\/Cellar\/deno\/[^/]+/, "/opt/deno"), "run", "-A", join(root, "main.ts")];
+  }
   if (Deno.build.os !== "windows") return [join(root, "bin", "tma1")];
   const deno = IN_CACHE ? copiedDeno(root) : Deno.execPath();
   return [deno, "run", "-A", "--no-config", "--node-modules-dir=manual", join(root, "dist", "app", "main.js")];
