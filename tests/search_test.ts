@@ -28,6 +28,8 @@ Deno.test("search", async (t) => {
   session("new-twin", { daysAgo: 1 }).prompt("Feed the otter");
   const crowded = session("crowded").tool("Bash", { command: "true" }, "needle-eye");
   for (let count = 0; count < 60; count++) crowded.answer(`needle eye ${count} hay.stack`);
+  const bulky = session("bulky");
+  for (let count = 0; count < 12; count++) bulky.answer(`${"filler ".repeat(4000)}walnut${count}`);
   const fork = new Recording("copilot-cli/interactive-compact-fork");
   await fork.deliver(tma1, "transcripts");
   await tma1.start();
@@ -70,6 +72,7 @@ Deno.test("search", async (t) => {
     "шибк": "substring scripts",
     "ข้อมูล": "term scripts",
     "careful 🚀": "term scripts",
+    "alnut11": "substring bulky",
     "zebra": "substring",
     "needle-eye": "term crowded",
   };

@@ -1,4 +1,3 @@
-import type { Remote } from "comlink";
 import type { Event } from "../../perception/events.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { log } from "../../shared/log.ts";
@@ -6,7 +5,7 @@ import { Serial } from "../../shared/serial.ts";
 import type { Reader } from "../../store/engine.ts";
 import { indexPath } from "../../store/search/fts/file.ts";
 import { findLeads } from "../../store/search/fts/find.ts";
-import type { IndexWriter } from "../../store/search/fts/writer.ts";
+import { IndexWriter } from "../../store/search/fts/writer.ts";
 import { fingerprints, inSessions, loadMessages, type Message, messageKeys } from "../../store/search/messages.ts";
 import type { Query } from "../../store/search/query.ts";
 import type { Leads, Period } from "../../store/search/search_index.ts";
@@ -15,9 +14,11 @@ import type { Indexer } from "./indexer.ts";
 
 /** How many writes the index may be behind before the next waits for it. */
 const MAX_BEHIND = 3;
-const SYNC_EVERY_MS = 500;
+/** A live session's writes are smaller than this, and cost less to index than a worker costs to start. */
+const WORKER_CHARS = 200_000;
+const SYNC_EVERY_MS = 250;
 const RETRY_MS = 10_000;
-const AT_ONCE = { sessions: 100, messages: 4000 };
+const AT_ONCE = { sessions: 100, messages: 2000 };
 /** Once it has lost this many messages, and more than it holds, the index is made anew to be rid of their words. */
 const MIN_REMOVED = 10_000;
 
@@ -27,6 +28,7 @@ const MIN_REMOVED = 10_000;
  */
 export class FtsIndexer implements Indexer {
   readonly #path: string;
+  readonly #writer = new IndexWriter();
   readonly #worker = new OnDemandWorker<IndexWriter>("search");
   readonly #steps = new Serial();
   #behind = 0;
@@ -69,7 +71,7 @@ export class FtsIndexer implements Indexer {
     // A command that only passes through leaves its messages to the server's first sync.
     if (messages.length === 0 || this.#damaged || !this.#started) return;
     this.#behind++;
-    const added = this.#use((writer) => writer.add(this.#path, messages))
+    const added = this.#steps.run(() => this.#index(messages))
       // A new session may be the parent of a fork, whose copies are then no longer to be found.
       .then((isNew) => isNew ? this.sync() : undefined, (error) => this.#fail(error))
       .finally(() => this.#behind--);
@@ -103,7 +105,7 @@ export class FtsIndexer implements Indexer {
   }
 
   async erase(): Promise<void> {
-    await this.#use((writer) => this.#clear(writer));
+    await this.#steps.run(() => Promise.try(() => this.#clear()));
     this.sync();
   }
 
@@ -118,20 +120,20 @@ export class FtsIndexer implements Indexer {
   async #compare(): Promise<void> {
     const path = this.#path;
     let clearings = 0;
-    const differing = await this.#use(async (writer) => {
-      const { messages, removed } = this.#damaged ? { messages: 0, removed: Infinity } : await writer.counts(path);
-      if (removed > Math.max(messages, MIN_REMOVED)) await this.#clear(writer);
+    const differing = await this.#steps.run(async () => {
+      const { messages, removed } = this.#damaged ? { messages: 0, removed: Infinity } : this.#writer.counts(path);
+      if (removed > Math.max(messages, MIN_REMOVED)) this.#clear();
       clearings = this.#clearings;
-      return writer.differing(path, await fingerprints(this.store));
+      return this.#writer.differing(path, await fingerprints(this.store));
     });
     while (differing.length > 0 && !this.#closed) {
       const sessionIds = differing.splice(0, AT_ONCE.sessions);
-      const missing = await this.#use(async (writer) =>
-        writer.keepOnly(path, sessionIds, await messageKeys(this.store, inSessions(sessionIds)))
+      const missing = await this.#steps.run(async () =>
+        this.#writer.keepOnly(path, sessionIds, await messageKeys(this.store, inSessions(sessionIds)))
       );
       while (missing.length > 0 && !this.#closed) {
         const keys = missing.splice(-AT_ONCE.messages).reverse();
-        await this.#use(async (writer) => writer.add(path, await loadMessages(this.store, keys)));
+        await this.#steps.run(async () => this.#index(await loadMessages(this.store, keys)));
       }
     }
     if (this.#damaged || this.#clearings !== clearings) return;
@@ -139,15 +141,17 @@ export class FtsIndexer implements Indexer {
     this.#failures = 0;
   }
 
-  async #clear(writer: Remote<IndexWriter>): Promise<void> {
+  #clear(): void {
     this.#whole = false;
     this.#clearings++;
-    await writer.clear(this.#path);
+    this.#writer.clear(this.#path);
     this.#damaged = false;
   }
 
-  #use<Result>(step: (writer: Remote<IndexWriter>) => Promise<Result>): Promise<Result> {
-    return this.#steps.run(() => this.#worker.use(step));
+  async #index(messages: Message[]): Promise<boolean> {
+    const chars = messages.reduce((sum, { content }) => sum + content.length, 0);
+    if (chars < WORKER_CHARS) return this.#writer.add(this.#path, messages);
+    return await this.#worker.use((writer) => writer.add(this.#path, messages));
   }
 
   #fail(error: unknown): void {

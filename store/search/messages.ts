@@ -34,10 +34,11 @@ export function identityOf({ sessionId, messageId, ts }: MessageKey): string {
   return `${sessionId}\0${messageId}\0${Math.round(ts)}`;
 }
 
+/** The most recent first, which is about the order in which they are stored. */
 export function fingerprints(reader: Reader): Promise<Fingerprint[]> {
   return reader.query(sql`
     SELECT session_id, count(*) AS messages, sum(${epochMs(sql`ts`)} % ${CHECKSUM_MODULUS}) AS checksum
-    FROM ${searchable} m GROUP BY session_id`);
+    FROM ${searchable} m GROUP BY session_id ORDER BY max(ts) DESC`);
 }
 
 /** The messages that pass `where`, which knows them as `m`. Newest first. */

@@ -2,6 +2,7 @@
  * The embedded engine's search index: an SQLite file that holds words and where they stand, but no message.
  * All of it follows from the store, so a file that is damaged or of another format is deleted and made again.
  */
+import { randomInt } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
@@ -47,7 +48,7 @@ export function useIndex<Result>(path: string, mode: "read" | "write", work: (db
     if (mode === "write") db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     db.exec(mode === "write" ? "BEGIN IMMEDIATE" : "BEGIN");
     const format = db.prepare("PRAGMA user_version").get()!.user_version;
-    if (format === 0 && mode === "write") db.exec(SCHEMA);
+    if (format === 0 && mode === "write") db.exec(`${SCHEMA} PRAGMA application_id = ${randomInt(2 ** 31)}`);
     else if (format !== FORMAT) throw new Error(`The search index has format ${format}, not ${FORMAT}`);
     const result = work(db);
     db.exec("COMMIT");
@@ -55,6 +56,11 @@ export function useIndex<Result>(path: string, mode: "read" | "write", work: (db
   } finally {
     db.close();
   }
+}
+
+/** Tells a file from the one that it replaced. */
+export function fileIdOf(db: DatabaseSync): number {
+  return db.prepare("PRAGMA application_id").get()!.application_id as number;
 }
 
 export function deleteIndex(path: string): void {

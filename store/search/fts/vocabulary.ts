@@ -1,6 +1,6 @@
 /** Every word in the index, as lines of text. A part of a word is looked for here, and not in every message. */
 import type { DatabaseSync } from "node:sqlite";
-import { rowsOf } from "./file.ts";
+import { fileIdOf, rowsOf } from "./file.ts";
 
 const SLOTS = 1 << 19;
 const CHUNK_BYTES = 40_000;
@@ -15,11 +15,13 @@ const RECALLED_CHUNKS = 32;
 
 /** Picks out the words not met lately. It remembers in fixed memory, so a word may be listed twice but never missed. */
 export class WordCollector {
+  readonly fileId: number;
   readonly #seen = new Int32Array(2 * SLOTS);
   #fresh: number[] = [];
   #chunks: string[] = [];
 
   constructor(db: DatabaseSync) {
+    this.fileId = fileIdOf(db);
     const commonest = rowsOf<{ words: string }>(db, `SELECT words FROM vocabulary LIMIT ${RECALLED_CHUNKS}`);
     for (const { words } of commonest) this.read(new TextEncoder().encode(words));
     this.#fresh = [];

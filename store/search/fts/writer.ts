@@ -3,12 +3,12 @@ import { CHECKSUM_MODULUS, type Fingerprint, identityOf, type Message } from "..
 import { gradeOf } from "../rank.ts";
 import type { MessageKey } from "../search_index.ts";
 import { readableText, setWordsApart } from "../text.ts";
-import { deleteIndex, IDS_PER_MESSAGE, idsOf, type IndexedSession, rowsOf, useIndex } from "./file.ts";
+import { deleteIndex, fileIdOf, IDS_PER_MESSAGE, idsOf, type IndexedSession, rowsOf, useIndex } from "./file.ts";
 import { WordCollector } from "./vocabulary.ts";
 
 type Entry = MessageKey & { id: number };
 
-/** Makes every change to an index file. Each call is one transaction. */
+/** Changes an index file. Each call is one transaction, and several writers may take turns. */
 export class IndexWriter {
   #words?: WordCollector;
 
@@ -18,7 +18,7 @@ export class IndexWriter {
       const enrol = db.prepare("INSERT OR IGNORE INTO sessions (sessionId) VALUES (?)");
       const bySession = Map.groupBy(messages, ({ sessionId }) => sessionId);
       const enrolled = [...bySession.keys()].filter((sessionId) => enrol.run(sessionId).changes > 0);
-      if (!this.#words || !db.prepare("SELECT 1 FROM vocabulary").get()) this.#words = new WordCollector(db);
+      if (this.#words?.fileId !== fileIdOf(db)) this.#words = new WordCollector(db);
       // In the order of their ids, or FTS5 would write a segment at each step back.
       for (const session of sessionsNamed(db, [...bySession.keys()])) {
         append(db, session, bySession.get(session.sessionId)!, this.#words);
