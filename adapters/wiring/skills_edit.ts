@@ -17,8 +17,8 @@ const SKILLS = {
 - \`--since 30m\`, \`2h\` or \`3d\` is \`since_min\`, in minutes.
 
 For each session, say which agent it was and how long ago, its task, its final answer, the files that it changed and
-the commands that still failed. Keep a review's points in the reviewer's own words. If the answer is cut, or you need
-what led to it, call \`get_session_transcript\`.`,
+the commands that still failed. Keep a review's points in the reviewer's own words. If the answer is cut, ask for
+\`detail: "full"\`. For what led to it, call \`get_session_transcript\`.`,
   },
   "tma1-search": {
     description: "Searches the past sessions of every coding agent. Use it when the user asks how something was " +

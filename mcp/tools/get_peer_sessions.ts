@@ -16,9 +16,9 @@ import { defineTool } from "../tool.ts";
 import { PeerSession, peerSession } from "./peer_session.ts";
 
 const DETAILS = {
-  summary: { messages: 0, messageChars: 0 },
-  preview: { messages: 3, messageChars: 240 },
-  full: { messages: 40, messageChars: 1200 },
+  summary: { answerChars: 4000, messages: 0, messageChars: 0 },
+  preview: { answerChars: 4000, messages: 3, messageChars: 240 },
+  full: { answerChars: 16_000, messages: 40, messageChars: 1200 },
 };
 
 const MostRecent = v.pick(Head, ["agent_source", "session_id", "last_activity_at", "last_activity_ago"]);

@@ -42,6 +42,7 @@ export const PeerSession = v.object({
 });
 
 export interface Detail {
+  answerChars: number;
   messages: number;
   messageChars: number;
   /** How much JSON the session may take. */
@@ -67,7 +68,7 @@ export async function peerSession(
     agent_source,
     task: clip(summary.task, Math.min(share, 1500)),
     last_prompt: clip(summary.lastPrompt, Math.min(share, 1500)),
-    final_answer: clip(summary.finalAnswer, 3 * share),
+    final_answer: clip(summary.finalAnswer, Math.min(3 * share, detail.answerChars)),
     files_changed: fitting(summary.filesChanged.slice(0, 30).map(({ path }) => path), share),
     files_changed_count: summary.filesChangedCount,
     failed_commands: fitting(

@@ -126,6 +126,7 @@ export class FtsIndexer implements Indexer {
       clearings = this.#clearings;
       return this.#writer.differing(path, await fingerprints(this.store));
     });
+    if (differing.length > AT_ONCE.sessions) this.#whole = false;
     while (differing.length > 0 && !this.#closed) {
       const sessionIds = differing.splice(0, AT_ONCE.sessions);
       const missing = await this.#steps.run(async () =>

@@ -48,7 +48,8 @@ export function messageKeys(reader: Reader, where: Sql): Promise<DescribedKey[]>
 }
 
 export function inSessions(sessionIds: readonly string[]): Sql {
-  return isIn(sql`session_id`, sessionIds);
+  // Unlike IN, the first is tried on each row before its text is unpacked.
+  return sql`strpos(${[...new Set(sessionIds)].join()}, session_id) > 0 AND ${isIn(sql`session_id`, sessionIds)}`;
 }
 
 /** In the order of `keys`, without any that are no longer stored. */

@@ -28,11 +28,9 @@ export class Scanner {
 
   /** The most telling first. */
   async candidatesIn(sessionIds: string[]): Promise<DescribedKey[]> {
-    // Unlike IN, this is tried on each row before its text is unpacked.
-    const listed = sql`strpos(${sessionIds.join()}, session_id) > 0`;
     const keys = this.#all
       ? sessionIds.flatMap((sessionId) => this.#all!.get(sessionId) ?? [])
-      : await messageKeys(this.reader, allOf(listed, inSessions(sessionIds), this.#mayMatch));
+      : await messageKeys(this.reader, allOf(inSessions(sessionIds), this.#mayMatch));
     return keys.sort((a, b) => gradeOf(b, 0) - gradeOf(a, 0));
   }
 

@@ -11,6 +11,7 @@ import { Scanner } from "./scanner.ts";
 import type { Lead, Leads, SearchIndex } from "./search_index.ts";
 
 const MAX_BATCH = 400;
+const MIN_WORTH_A_SCAN = 80;
 /** To name more sessions than this in a statement takes longer than to list them all. */
 const MAX_NAMED = 1000;
 
@@ -53,7 +54,7 @@ export async function search(reader: Reader, index: SearchIndex, request: Search
     const hits: Hits[] = [];
     for (let size = offset + limit; ranked.length > 0 && hits.length < offset + limit; size *= 2) {
       // After two rounds that fell short, matches are rare among the leads, and one scan of them all is quicker.
-      const isRare = size > 2 * (offset + limit) && ranked.length > size;
+      const isRare = size > 2 * (offset + limit) && ranked.length > MIN_WORTH_A_SCAN;
       if (!leads.exact && (isRare || scanner.hasScannedAll)) {
         const promising = await scanner.scanAll(scope);
         ranked = ranked.filter(({ sessionId }) => promising.has(sessionId));

@@ -4,7 +4,7 @@ import { join, sql } from "../../sql.ts";
 import { activity, messageBlocks } from "../../tables.ts";
 import type { SessionHead } from "./heads.ts";
 
-const TEXT_CHARS = 4000;
+const TEXT_CHARS = 16_000;
 
 export interface Exchange {
   task?: string;

@@ -13,6 +13,8 @@ export const codex: AgentCli = {
   launch: (prompt, apiUrl) => ({
     args: [
       ...["exec", "--json", "-s", "danger-full-access", TRUST_HOOKS, "-c", "model=gpt-5.5"],
+      // On a busy machine Codex would begin the turn without an MCP server that is still starting.
+      ...["-c", "mcp_optional_startup_grace_ms=60000"],
       ...["-c", "features.plugins=false", "-c", "model_provider=mock"],
       ...[
         "-c",
