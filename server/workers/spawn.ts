@@ -3,7 +3,7 @@ import { Worker, workerData, type WorkerOptions } from "node:worker_threads";
 import { BUNDLED } from "../../shared/installation.ts";
 
 /** Left to its defaults, V8 lets each thread's garbage grow to about 150 MB during an import. */
-const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1536 };
+const resourceLimits = { maxYoungGenerationSizeMb: 12 };
 
 /**
  * Starts the worker whose entry is `<name>.ts` in this folder. If the worker dies, so does the process: what it
@@ -14,6 +14,10 @@ export function spawnWorker<Api>(name: string): { api: Remote<Api>; terminate():
   const { port1, port2 } = new MessageChannel();
   const options = { name, resourceLimits, workerData: port2, transferList: [port2] } as unknown as WorkerOptions;
   const worker = new Worker(new URL(`./${name}.${BUNDLED ? "js" : "ts"}`, import.meta.url), options);
+  worker.on("error", (error) =>
+    setTimeout(() => {
+      throw error;
+    }));
   return {
     api: wrap<Api>(port1),
     terminate(): void {
