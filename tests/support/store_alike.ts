@@ -6,7 +6,7 @@ const LEEWAY = { share: 1e-5, amount: 2e-8 };
 /** Fails with the path of the first difference. */
 export function assertAlike(actual: unknown, expected: unknown, what: string, path = ""): void {
   const message = () => `${what}: ${path} is ${Deno.inspect(actual)}, and on DuckDB ${Deno.inspect(expected)}`;
-  if (typeof actual === "number" && typeof expected === "number" && actual !== expected) {
+  if (typeof actual === "number" && typeof expected === "number" && !Object.is(actual, expected)) {
     const leeway = Number.isInteger(actual - expected)
       ? 0
       : LEEWAY.amount + LEEWAY.share * Math.min(Math.abs(expected), 1e4);
@@ -16,7 +16,7 @@ export function assertAlike(actual: unknown, expected: unknown, what: string, pa
     for (const key of new Set([...theirs.keys(), ...ours.keys()])) {
       assertAlike(ours.get(key), theirs.get(key), what, `${path}.${key}`);
     }
-  } else if (actual !== expected) assert.fail(message());
+  } else if (!Object.is(actual, expected)) assert.fail(message());
 }
 
 function entriesOf(value: object): Map<unknown, unknown> {

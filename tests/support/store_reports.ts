@@ -1,6 +1,6 @@
 /** Finds every report, and what to call it with. */
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import type { Reader } from "../../store/engine.ts";
 import { selectHeads, type SessionHead } from "../../store/reports/sessions/heads.ts";
 import { sql } from "../../store/sql.ts";
@@ -14,15 +14,23 @@ const HOUR = 60 * 60_000;
 const SINCE = NOW - 48 * HOUR;
 const ZONE = "America/New_York";
 
-/** Every function below `store/reports` that is exported and takes a reader first. */
+/**
+ * Every function below `store/reports` that is exported and takes a reader first. One that takes it later is a part
+ * of another report, and runs with that.
+ */
 export async function findReports() {
+  const paths = readdirSync(FOLDER, { recursive: true, encoding: "utf8" }).filter((path) =>
+    /(?<!_test)\.ts$/.test(path)
+  );
+  const sources = paths.map((path) => readFileSync(new URL(path, FOLDER), "utf8")).join();
   const reports = new Map<string, Report>();
-  for (const path of readdirSync(FOLDER, { recursive: true, encoding: "utf8" }).sort()) {
-    if (!/(?<!_test)\.ts$/.test(path)) continue;
-    for (const [name, value] of Object.entries(await import(new URL(path, FOLDER).href))) {
-      if (typeof value === "function" && /^(?:reader|store)$/.test(parametersOf(value as Report)[0] ?? "")) {
-        reports.set(name, value as Report);
-      }
+  for (const path of paths.sort()) {
+    for (const [name, value] of Object.entries<Report>(await import(new URL(path, FOLDER).href))) {
+      const place = typeof value === "function"
+        ? parametersOf(value).findIndex((one) => /^(?:reader|store)$/.test(one))
+        : -1;
+      if (place === 0) reports.set(`${name} in ${path}`, value);
+      if (place > 0) assert.ok(sources.split(`${name}(`).length > 2, `${name} is a report, so its reader goes first.`);
     }
   }
   return reports;
@@ -100,6 +108,7 @@ async function samplesOf(reader: Reader): Promise<Record<string, unknown[]>> {
     traceId: spans.map(({ traceId }) => traceId),
     traceIds: [spans.map(({ traceId }) => traceId)],
     metricName: [undefined, metrics[0]!.name],
+    "exchange.options": heads,
     "storedSpan.ids": spans,
     "subagents.sessionId": [delegating!.id, ...sessionIds],
     "compactions.sessionId": [compacted!.id],

@@ -54,7 +54,7 @@ export async function listSessions(reader: Reader, scope: Scope, page: SessionPa
     SELECT session_id FROM (
       SELECT s.session_id,
         row_number() OVER (PARTITION BY s.agent_source ORDER BY s.ended_at DESC, s.session_id) AS recency
-      FROM ${sessions} s WHERE ${chosen}
+      FROM (SELECT s.session_id, s.agent_source, s.ended_at FROM ${sessions} s WHERE ${chosen}) s
     ) ranked WHERE recency <= ${limitPerAgent})`;
   const heads = await reader.query<SessionHead>(sql`
     ${selectHeads} ${join} WHERE ${where} ORDER BY ${by} DESC, s.session_id LIMIT ${limit} OFFSET ${offset}`);
