@@ -16,6 +16,7 @@ const flags = {
   agent: { type: "string", value: "name", help: `Only one of ${AGENT_SOURCES.join(", ")}` },
   project: { type: "string", value: "name", help: "Only this project, by its name or key" },
   model: { type: "string", value: "name", help: "Only this model" },
+  host: { type: "string", value: "name", help: "Only this machine, in a store that several share" },
   session: { type: "string", value: "id", help: "Only this session, with its subagents" },
   json: { type: "boolean", help: "Print an object with the rows, totals, burn rate and quotas" },
   csv: { type: "boolean", help: "Print the rows as CSV with a header line" },
@@ -47,8 +48,8 @@ export default {
     if (since !== undefined && until !== undefined && since >= until) {
       throw new UserError("--since must come before --until.");
     }
-    const { project, model, session: sessionId } = values;
-    const filter = { since, until, agentSource: agentNamed(values.agent), project, model, sessionId };
+    const { project, model, host, session: sessionId } = values;
+    const filter = { since, until, agentSource: agentNamed(values.agent), project, model, host, sessionId };
 
     const answer = await readUsage({ filter, groupBy, timeZone: now.timeZoneId });
     if (values.json) await printUsageJson(answer, labels, now.timeZoneId);

@@ -67,6 +67,8 @@ Deno.test("a store that moves to a shared database", async (t) => {
       { host: "desktop", calls: claude.expected.totals.calls },
       { host: "laptop", calls: codex.expected.totals.calls },
     ]);
+    const usage = await laptop.run(["usage", "--host", "desktop", "--json"]);
+    assert.equal(JSON.parse(usage.stdout).totals.calls, claude.expected.totals.calls);
     const [{ session_id, content }] = await laptop.query(`SELECT session_id, content FROM tma1_messages
       WHERE agent_source = 'claude_code' AND author = 'person' ORDER BY ts LIMIT 1`);
     const { stdout, stderr } = await laptop.run([
