@@ -66,15 +66,15 @@ export const getPeerSessions = defineTool({
       }));
     // Where only the caller's agent is known, any of that agent's sessions may be the caller.
     const unsure = agentSource === undefined && located.sessionId === undefined ? caller.agentSource : undefined;
-    const heads = listed.map(({ head }) => head!).filter((head) => head.agentSource !== unsure);
+    const peers = listed.filter(({ head }) => head!.agentSource !== unsure);
 
     const shown = message_limit ? { ...DETAILS.full, messages: message_limit } : DETAILS[detail];
-    const room = MAX_RESULT_CHARS / heads.length;
-    const sessions = await Promise.all(heads.map(async (head) => ({
-      ...await peerSession(ask, head.sessionId, { ...shown, room }),
+    const room = MAX_RESULT_CHARS / peers.length;
+    const sessions = await Promise.all(peers.map(async (peer) => ({
+      ...await peerSession(ask, peer, { ...shown, room }),
       ...self && {
-        is_current_session: head.sessionId === located.sessionId,
-        is_latest_for_cwd: head === heads.find(({ cwd }) => cwd === head.cwd),
+        is_current_session: peer.head!.sessionId === located.sessionId,
+        is_latest_for_cwd: peer === peers.find(({ head }) => head!.cwd === peer.head!.cwd),
       },
     })));
     return {

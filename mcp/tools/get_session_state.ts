@@ -25,7 +25,7 @@ export async function storedSummary(
   if (!sessionId) return undefined;
   const { candidates } = await ask(SessionService, (client) => client.resolveSession({ id: sessionId }));
   if (candidates[0]?.sessionId !== sessionId) return undefined;
-  return ask(SessionService, (client) => client.getSessionSummary({ sessionId, actionLimit }));
+  return ask(SessionService, (client) => client.getSessionSummary({ sessionId, actionLimit, skipTexts: true }));
 }
 
 /** The store knows the whole session. Memory knows only what hooks told, but is a moment ahead. */
@@ -40,7 +40,7 @@ export function sessionStateOf(
   const fuller = live && live.toolCallCount > effort.tool_call_count ? live : stored;
   return {
     ...headOf(head),
-    task: stored?.task && clipText(stored.task, 600),
+    task: stored?.head?.title,
     ...effort,
     tool_call_count: Math.max(effort.tool_call_count, live?.toolCallCount ?? 0),
     context_tokens: live?.contextTokens,

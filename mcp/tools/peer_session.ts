@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { SessionService } from "../../proto/gen/tma1/v1/session_pb.ts";
+import { type SessionInfo, SessionService } from "../../proto/gen/tma1/v1/session_pb.ts";
 import { clipText } from "../../shared/clip.ts";
 import {
   Effort,
@@ -52,12 +52,13 @@ export interface Detail {
 /** A session as its reader needs it: what was asked, answered, changed and failed, and then the rest. */
 export async function peerSession(
   ask: Ask,
-  sessionId: string,
+  listed: SessionInfo,
   detail: Detail,
 ): Promise<v.InferOutput<typeof PeerSession>> {
+  const { sessionId } = listed.head!;
   const page = { fromEnd: true, limit: detail.messages, contentChars: detail.messageChars, authors: PARTICIPANTS };
   const [summary, latest] = await Promise.all([
-    ask(SessionService, (client) => client.getSessionSummary({ sessionId })),
+    ask(SessionService, (client) => client.getSessionSummary({ sessionId, skipTotals: true })),
     page.limit > 0 ? ask(SessionService, (client) => client.getConversation({ sessionId, ...page })) : undefined,
   ]);
   const share = Math.floor(detail.room / 10);
@@ -83,7 +84,7 @@ export async function peerSession(
     ),
     failed_commands_count: summary.failedCommandsCount,
     ...head,
-    ...effortOf(summary.head!, summary.totals),
+    ...effortOf(summary.head!, listed.totals),
     recent_tool_names: summary.tools.slice(0, 5).map(({ name }) => name),
     files_touched: fitting(summary.recentFiles.slice(0, 10), share),
   };

@@ -29,8 +29,11 @@ export function sessionService(reader: Reader): ServiceImpl<typeof SessionServic
     resolveSession: async ({ id, toolUseId }) => ({
       candidates: await (toolUseId ? sessionsOfToolUse(reader, toolUseId) : resolveSession(reader, id.trim())),
     }),
-    getSessionSummary: async ({ sessionId, actionLimit }) =>
-      sessionSummary(reader, await knownSession(reader, sessionId), Math.min(actionLimit, 1000)),
+    getSessionSummary: async ({ sessionId, actionLimit, ...parts }) =>
+      sessionSummary(reader, await knownSession(reader, sessionId), {
+        ...parts,
+        actionLimit: Math.min(actionLimit, 1000),
+      }),
     getConversation: async (request) => {
       const limit = Math.min(request.limit || 200, 10_000);
       const page = { ...request, limit, contentChars: request.contentChars || undefined };
