@@ -11,10 +11,10 @@ function serviceIn(home: ServiceHome, awkward: string) {
   return describeService(env, loadSettings(env), { variables: { CODEX_HOME: awkward } });
 }
 
-/** Runs `work` with a machine's stand-ins as this process's PATH. */
+/** Runs `work` with a machine's stand-ins first on this process's PATH. */
 async function withStandIns(home: ServiceHome, work: () => Promise<unknown>) {
   const usual = Deno.env.get("PATH")!;
-  Deno.env.set("PATH", home.env.PATH);
+  Deno.env.set("PATH", `${home.env.PATH}:${usual}`);
   await work().finally(() => Deno.env.set("PATH", usual));
 }
 
