@@ -94,6 +94,22 @@ Deno.test("the dashboard", async (t) => {
     }
   });
 
+  await t.step("a period can be typed, or dragged out on a chart", async () => {
+    await tab.go("overview?range=all");
+    await page.getByLabel("Period", { exact: true }).selectOption({ label: "Custom" });
+    await page.getByLabel("From", { exact: true }).fill("2026-03-08T00:00");
+    await page.getByLabel("To", { exact: true }).fill("2026-03-10T00:00");
+    await eventually(async () => await tab.stat("Requests") === 3);
+    await tab.loaded();
+    const { x, y, width } = (await page.locator(".u-over").boundingBox())!;
+    await page.mouse.move(x + 2, y + 50);
+    await page.mouse.down();
+    await page.mouse.move(x + width / 3, y + 50, { steps: 4 });
+    await page.mouse.up();
+    await eventually(async () => await tab.stat("Requests") === 1);
+    await tab.assertSound();
+  });
+
   await t.step("recorded HTML stays text, and a model without a price is called out", async () => {
     const line = { timestamp: new Date().toISOString(), cwd: `/${HOSTILE.replaceAll("/", "")}`, gitBranch: HOSTILE };
     const answer = claudeAnswer("hostile", 5, 5, line);

@@ -1,15 +1,12 @@
-import { Clock, RefreshCw, X } from "lucide-preact";
+import { X } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Choices } from "../../proto/gen/tma1/v1/choices_pb.ts";
 import { agentName } from "../kit/agent.tsx";
 import { type Option, Select } from "../kit/controls.tsx";
-import { dayAndClock, duration } from "../kit/format.ts";
 import type { FilterField } from "../pages/page.ts";
-import { refresh } from "../state/clock.ts";
-import { choices, customPeriod, range } from "../state/filter.ts";
-import { type Range, RANGES } from "../state/period.ts";
-import { REFRESH_INTERVALS, refreshInterval } from "../state/preferences.ts";
+import { choices } from "../state/filter.ts";
 import { hrefWith, route, setParams } from "../state/route.ts";
+import { PeriodControls } from "./period_controls.tsx";
 import { t } from "./strings.ts";
 
 type Dimension = Exclude<FilterField, "time">;
@@ -55,40 +52,4 @@ function DimensionSelect({ name }: { name: Dimension }): VNode | null {
       onChange={(chosen) => setParams({ [name]: chosen })}
     />
   );
-}
-
-function PeriodControls(): VNode {
-  const custom = customPeriod.value;
-  const options = RANGES.map((one): Option<string> => [one, rangeLabel(one)]);
-  if (custom) options.unshift(["", `${dayAndClock(custom.since)} – ${dayAndClock(custom.until)}`]);
-  return (
-    <div class="period">
-      <Select
-        label={t.period}
-        icon={<Clock aria-hidden />}
-        value={custom ? "" : range.value}
-        active={!!custom}
-        options={options}
-        onChange={(chosen) => setParams({ range: chosen, from: undefined, to: undefined })}
-      />
-      <span class="joined">
-        <button type="button" class="button icon" title={t.refresh} aria-label={t.refresh} onClick={refresh}>
-          <RefreshCw aria-hidden />
-        </button>
-        <Select
-          label={t.autoRefresh}
-          value={refreshInterval.value}
-          options={REFRESH_INTERVALS.map((seconds) => [seconds, seconds ? duration(seconds * 1000) : t.off])}
-          onChange={(seconds) => refreshInterval.value = seconds}
-        />
-      </span>
-    </div>
-  );
-}
-
-function rangeLabel(range: Range): string {
-  if (range === "all") return t.allTime;
-  return (range.endsWith("m") ? t.lastMinutes : range.endsWith("h") ? t.lastHours : t.lastDays)({
-    count: parseInt(range),
-  });
 }

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Choices } from "../../proto/gen/tma1/v1/choices_pb.ts";
 import { now } from "./clock.ts";
-import { type Period, periodBefore, periodOf, RANGES } from "./period.ts";
+import { isPeriod, type Period, periodBefore, periodOf, RANGES } from "./period.ts";
 import { route } from "./route.ts";
 
 export interface Filter extends Period {
@@ -11,16 +11,13 @@ export interface Filter extends Period {
   host: string;
 }
 
-/** The year 2200: a link with a later time is mistyped. */
-const LATEST = 7_258_118_400_000;
-
 /** What the filter can be set to. It is loaded before any page is shown. */
 export const choices = signal<Choices>();
 
 /** The period that was picked by hand, if one was. */
 export const customPeriod = computed((): Period | undefined => {
-  const [since, until] = [Number(route.value.params.from), Number(route.value.params.to)];
-  return since > 0 && until > since && until < LATEST ? { since, until } : undefined;
+  const period = { since: Number(route.value.params.from), until: Number(route.value.params.to) };
+  return isPeriod(period) ? period : undefined;
 });
 
 export const range = computed(() => RANGES.find((range) => range === route.value.params.range) ?? "24h");

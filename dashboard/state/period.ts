@@ -16,6 +16,11 @@ export interface Period {
 const STEPS = [MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR, DAY, 7 * DAY, 28 * DAY];
 const MOST_BUCKETS = 92;
 
+/** False for times that were mistyped. */
+export function isPeriod({ since, until }: Period): boolean {
+  return since >= Date.UTC(1971, 0) && until > since && until < Date.UTC(2200, 0);
+}
+
 /** A range of days is whole calendar days, today included. `all` starts on the day of `earliest`. */
 export function periodOf(range: Range, now: number, earliest = now): Period {
   const until = (Math.floor(now / MINUTE) + 1) * MINUTE;
