@@ -14,7 +14,7 @@ await tma1.start(["--demo"]);
 try {
   await using browser = await launchBrowser();
   for (const { name, view, colorScheme } of PICTURES) {
-    await using tab = await browser.open(tma1.url, { colorScheme, viewport: { width: 1280, height: 776 } });
+    await using tab = await browser.open(tma1.url, { colorScheme, viewport: { width: 1280, height: 764 } });
     await tab.go(view);
     await tab.assertSound();
     await tab.page.screenshot({ path: fileURLToPath(new URL(`../docs/images/${name}.png`, import.meta.url)) });

@@ -68,6 +68,7 @@ Deno.test("the dashboard", async (t) => {
     await page.reload();
     await tab.loaded();
     match(page.url(), /#overview\?range=all&agent=openclaw$/);
+    await tab.panel("Health").getByText(/Not connected: Codex/).waitFor();
     equal(await tab.stat("Requests"), openClaw.expected.totals.calls - openClaw.expected.totals.failed_calls);
     equal(await tab.stat("Cost"), (await usage("--agent", "openclaw")).totals.cost_usd);
     await tab.go("openclaw/tools/all");

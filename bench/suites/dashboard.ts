@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { launchBrowser, type Tab } from "../../tests/support/browser.ts";
-import { type Figure, ms, percentile } from "../benchmark.ts";
+import { type Figure, ms, percentile, resourcesOf } from "../benchmark.ts";
 import { history, machineWithStore, untilImported } from "../history/mod.ts";
 import { addCalls } from "../history/more_calls.ts";
 
@@ -32,17 +32,20 @@ export default async function* (): AsyncGenerator<Figure> {
   );
   for (const view of [...pages, ...MORE_VIEWS]) {
     const times = [];
+    let cpu = 0;
     for (const range of RANGES) {
       const runs = [];
+      const before = resourcesOf(tma1.process!.pid).cpu;
       for (let run = 0; run < RUNS; run++) {
         runs.push(await dataTime(tab, `${view}${view.includes("?") ? "&" : "?"}range=${range}`));
       }
       times.push(percentile(runs, 50));
+      cpu = Math.max(cpu, (resourcesOf(tma1.process!.pid).cpu - before) / RUNS);
     }
     const what = `Data of ${view} (${RANGES.join(", ")})`;
     yield {
       what,
-      measured: times.map(ms).join(", "),
+      measured: `${times.map(ms).join(", ")}; at most ${ms(cpu)} of server CPU`,
       against: `under 300 ms, ${past.size} + a million calls`,
       met: Math.max(...times) < 300,
     };

@@ -29,22 +29,24 @@ export function App(): VNode {
           <h1>{path.length > 0 ? <a href={href([id])}>{title}</a> : title}</h1>
           {page && path.length === 0 && <FilterBar fields={page.filters} />}
         </header>
-        <div class="content">
-          <Recorded>
-            {page ? <PageView key={view} page={page} path={path} /> : <Empty>{t.notFound}</Empty>}
-          </Recorded>
-        </div>
+        <Content view={view}>
+          {page ? <PageView key={view} page={page} path={path} /> : <Empty>{t.notFound}</Empty>}
+        </Content>
       </main>
     </div>
   );
 }
 
-/** Keeps `choices` fresh, and holds the page back until they are known. */
-function Recorded({ children }: { children: VNode }): VNode {
-  const data = useData(async (request, options) => {
-    choices.value = await api(ChoicesService).getChoices(request, options);
-  }, {});
-  return choices.value ? children : <Loaded data={data} height={320}>{() => null}</Loaded>;
+/** Loads `choices` afresh for each view, and holds the first one back until they are known. */
+function Content({ view, children }: { view: string; children: VNode }): VNode {
+  const data = useData(async (_, options) => {
+    choices.value = await api(ChoicesService).getChoices({}, options);
+  }, view);
+  return (
+    <div class="content" aria-busy={data.loading}>
+      {choices.value ? children : <Loaded data={data} height={320}>{() => null}</Loaded>}
+    </div>
+  );
 }
 
 function PageView({ page, path }: { page: Page; path: string[] }): VNode {

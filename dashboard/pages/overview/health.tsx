@@ -3,10 +3,13 @@ import type { VNode } from "preact";
 import type { Latency } from "../../../proto/gen/tma1/v1/performance_pb.ts";
 import { type Status, StatusService } from "../../../proto/gen/tma1/v1/status_pb.ts";
 import type { Usage } from "../../../proto/gen/tma1/v1/usage_pb.ts";
+import { type AgentWiring, WiringService } from "../../../proto/gen/tma1/v1/wiring_pb.ts";
+import { agentName } from "../../kit/agent.tsx";
 import { duration } from "../../kit/format.ts";
 import { Badge } from "../../kit/marks.tsx";
 import { DataPanel } from "../../kit/panel.tsx";
 import { api } from "../../state/api.ts";
+import { choices } from "../../state/filter.ts";
 import { href } from "../../state/route.ts";
 import { useData } from "../../state/use_data.ts";
 import { errorRate } from "../performance/rates.ts";
@@ -24,7 +27,11 @@ interface Check {
 
 export function Health({ usage, latency }: { usage?: Usage; latency?: Latency }): VNode {
   const status = useData(api(StatusService).getStatus, {});
-  const checks = status.value ? [...usage ? usageChecks(usage, latency) : [], recordingCheck(status.value)] : [];
+  const wiring = useData(api(WiringService).getWiring, {}, { refreshes: false });
+  const agents = choices.value!.demo ? [] : wiring.value?.agents ?? [];
+  const checks = status.value
+    ? [...usage ? usageChecks(usage, latency) : [], recordingCheck(status.value), ...wiringChecks(agents)]
+    : [];
   const worst = (["bad", "warn", "good"] as const).find((grade) => checks.some((check) => check.grade === grade));
   return (
     <DataPanel
@@ -88,4 +95,14 @@ function recordingCheck({ error, transcripts }: Status): Check {
   const count = transcripts?.unreadable.length ?? 0;
   const finding = error ?? (count > 0 ? t.unreadable({ count }) : t.stored);
   return { name: t.recording, grade: error ? "bad" : gradeOf(count, 0), finding, link: href(["setup"]) };
+}
+
+/** Whoever has history never sees the first-run page, and would not learn that there is more to be had. */
+function wiringChecks(agents: AgentWiring[]): Check[] {
+  const isWired = ({ parts }: AgentWiring): boolean =>
+    parts.some(({ purpose, state }) => purpose === "hooks" && state === "wired");
+  const names = agents.filter((agent) => agent.present && !isWired(agent)).map(({ agentSource }) =>
+    agentName(agentSource)
+  ).join(", ");
+  return names ? [{ name: t.agents, grade: "warn", finding: t.notConnected({ names }), link: href(["setup"]) }] : [];
 }

@@ -47,6 +47,8 @@ export const t = strings({
     "{count} 次请求无法定价",
     "{count} petición sin precio|{count} peticiones sin precio",
   ],
+  agents: ["Agents", "智能体", "Agentes"],
+  notConnected: ["Not connected: {names}", "未接入：{names}", "Sin conectar: {names}"],
   recording: ["Recording", "记录", "Registro"],
   stored: ["Storing as it happens", "正在实时保存", "Se guarda al momento"],
   unreadable: [

@@ -11,9 +11,9 @@ import { t } from "./strings.ts";
 const POLL_MS = 1000;
 
 /** Follows the server's status, and refreshes the dashboard when an import ends. */
-export function useStatus(): Data<Status> {
+export function useStatus({ startsImporting }: { startsImporting?: boolean } = {}): Data<Status> {
   const status = useData(api(StatusService).getStatus, {}, { every: POLL_MS });
-  const importing = !!status.value?.transcripts?.filesPending;
+  const importing = status.value ? !!status.value.transcripts?.filesPending : startsImporting;
   const wasImporting = useRef(importing);
   useEffect(() => {
     if (wasImporting.current && !importing) refresh();
@@ -35,7 +35,7 @@ export function ImportProgress({ bytesRead, bytesPending, filesPending }: Transc
 
 /** For a page whose figures an import is still adding to. */
 export function ImportBanner(): VNode | null {
-  const transcripts = useStatus().value?.transcripts;
+  const transcripts = useStatus({ startsImporting: true }).value?.transcripts;
   if (!transcripts?.filesPending) return null;
   return (
     <Notice tone="accent">
