@@ -55,10 +55,12 @@ export function inSessions(sessionIds: readonly string[]): Sql {
 /** In the order of `keys`, without any that are no longer stored. */
 export async function loadMessages(reader: Reader, keys: readonly MessageKey[]): Promise<Message[]> {
   if (keys.length === 0) return [];
+  // The first list of times rules out whole row groups, and the second single rows before their text is unpacked.
   const rows = await reader.query<Message>(sql`
     SELECT session_id, message_id, ts, message_type, author, content, tool_name, agent_id FROM ${messageBlocks}
     WHERE ${inSessions(keys.map(({ sessionId }) => sessionId))}
-      AND ts IN (${join(keys.map(({ ts }) => sql`${new Date(ts)}`))})`);
+      AND ts IN (${join(keys.map(({ ts }) => sql`${new Date(ts)}`))})
+      AND ${epochMs(sql`ts`)} IN (${join(keys.map(({ ts }) => sql`${ts}`))})`);
   const byIdentity = new Map(rows.map((row) => [identityOf(row), row]));
   return keys.flatMap((key) => byIdentity.get(identityOf(key)) ?? []);
 }
