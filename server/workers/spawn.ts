@@ -2,8 +2,11 @@ import { expose, type Remote, wrap } from "comlink";
 import { Worker, workerData, type WorkerOptions } from "node:worker_threads";
 import { BUNDLED } from "../../shared/installation.ts";
 
-/** Left to its defaults, V8 lets each thread's garbage grow to about 150 MB during an import. */
-const resourceLimits = { maxYoungGenerationSizeMb: 12 };
+/**
+ * Left to its defaults, V8 lets each thread's garbage grow to about 150 MB during an import. Below 2 GB it collects
+ * sooner. No input within our size limits may need that much, as Deno does not always report a worker that does.
+ */
+const resourceLimits = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 2000 };
 
 /**
  * Starts the worker whose entry is `<name>.ts` in this folder. If the worker dies, so does the process: what it
