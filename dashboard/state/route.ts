@@ -23,9 +23,9 @@ export function href(path: readonly string[], params: Params = {}): string {
   return spell(path, { ...Object.fromEntries(shared), ...params });
 }
 
-/** A link to this view with some parameters changed. */
+/** A link to this view with some parameters changed. A list that changes starts at its first page again. */
 export function hrefWith(params: Params): string {
-  return spell(route.value.path, { ...route.value.params, ...params });
+  return spell(route.value.path, { ...route.value.params, page: undefined, ...params });
 }
 
 /** A link to a session. It opens at the tool call or message if the conversation has it, and else at the time `at`. */

@@ -4,7 +4,7 @@ import type { Reader } from "../../store/engine.ts";
 import { liveSessions } from "../../store/reports/live_sessions.ts";
 import { replayEntries } from "../../store/reports/replay/entries.ts";
 import { subagents } from "../../store/reports/replay/subagents.ts";
-import { textShares, timeline } from "../../store/reports/replay/timeline.ts";
+import { promptMarks, textShares, timeline } from "../../store/reports/replay/timeline.ts";
 import { sessionTotals } from "../../store/reports/sessions/totals.ts";
 import { knownSession } from "./session_service.ts";
 
@@ -23,6 +23,7 @@ export function replayService(reader: Reader): ServiceImpl<typeof ReplayService>
     },
     getEntries: (request) =>
       replayEntries(reader, request.sessionId, { ...request, limit: Math.min(request.limit, MAX_ENTRIES) }),
+    listPrompts: async ({ sessionId }) => ({ prompts: await promptMarks(reader, sessionId) }),
     getTimeline: ({ sessionId }) => timeline(reader, sessionId),
     getTextShares: async ({ sessionId }) => ({ shares: await textShares(reader, sessionId) }),
   };

@@ -3,6 +3,7 @@ import type { SessionService } from "../../proto/gen/tma1/v1/session_pb.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { Reader } from "../../store/engine.ts";
 import { conversation } from "../../store/reports/sessions/conversation.ts";
+import { sessionCounts } from "../../store/reports/sessions/counts.ts";
 import {
   resolveSession,
   type SessionHead,
@@ -26,6 +27,7 @@ export function sessionService(reader: Reader): ServiceImpl<typeof SessionServic
       const limit = Math.min(request.limit || 50, 1000);
       return listSessions(reader, { ...request.filter, place: request.place }, { ...request, order, limit });
     },
+    countSessions: ({ filter = {} }) => sessionCounts(reader, filter),
     resolveSession: async ({ id, toolUseId }) => ({
       candidates: await (toolUseId ? sessionsOfToolUse(reader, toolUseId) : resolveSession(reader, id.trim())),
     }),

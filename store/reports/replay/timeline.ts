@@ -22,9 +22,7 @@ export async function timeline(reader: Reader, sessionId: string): Promise<Timel
         duration_ms, ttft_ms, "error", purpose, context_window
       FROM ${countedCalls} WHERE ${own} ORDER BY ts, call_id`),
     toolSteps(reader, sessionId),
-    reader.query<Mark>(sql`
-      SELECT ts, message_id AS id, left(content, ${LINE_CHARS}) AS "text" FROM ${messageBlocks}
-      WHERE ${own} AND author = 'person' AND agent_id IS NULL AND NOT inherited ORDER BY ts, "position", message_id`),
+    promptMarks(reader, sessionId),
     compactions(reader, sessionId),
     reader.query<Mark>(sql`
       SELECT ts, event_id AS id, agent_id, tool_name AS "text" FROM ${activity}
@@ -36,6 +34,14 @@ export async function timeline(reader: Reader, sessionId: string): Promise<Timel
   const findingsOf = Map.groupBy(findings, ({ adviceId }) => adviceId);
   const withFindings = told.map((one) => ({ ...one, findings: findingsOf.get(one.adviceId) ?? [] }));
   return { calls, tools, prompts, compactions: compacted, permissions, advice: withFindings };
+}
+
+/** The start of each thing that a person asked. */
+export function promptMarks(reader: Reader, sessionId: string): Promise<Mark[]> {
+  return reader.query<Mark>(sql`
+    SELECT ts, message_id AS id, left(content, ${LINE_CHARS}) AS "text" FROM ${messageBlocks}
+    WHERE session_id = ${sessionId} AND author = 'person' AND agent_id IS NULL AND NOT inherited
+    ORDER BY ts, "position", message_id`);
 }
 
 /** How much of the main thread's conversation each kind of message, and each tool, makes up. */

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tma1/v1/session.proto.
  */
 export const file_tma1_v1_session: GenFile = /*@__PURE__*/
-  fileDesc("ChV0bWExL3YxL3Nlc3Npb24ucHJvdG8SB3RtYTEudjEi5QIKC1Nlc3Npb25IZWFkEhIKCnNlc3Npb25faWQYASABKAkSFAoMYWdlbnRfc291cmNlGAIgASgJEhIKBXRpdGxlGAMgASgJSACIAQESEgoKc3RhcnRlZF9hdBgEIAEoARIYChBsYXN0X2FjdGl2aXR5X2F0GAUgASgBEhAKA2N3ZBgGIAEoCUgBiAEBEhQKB3Byb2plY3QYByABKAlIAogBARIYCgtwcm9qZWN0X2tleRgIIAEoCUgDiAEBEhEKBHJvb3QYCSABKAlIBIgBARIXCgpnaXRfYnJhbmNoGAogASgJSAWIAQESGAoLZm9ya2VkX2Zyb20YCyABKAlIBogBARIMCgRob3N0GAwgASgJQggKBl90aXRsZUIGCgRfY3dkQgoKCF9wcm9qZWN0Qg4KDF9wcm9qZWN0X2tleUIHCgVfcm9vdEINCgtfZ2l0X2JyYW5jaEIOCgxfZm9ya2VkX2Zyb20igQIKDVNlc3Npb25Ub3RhbHMSDQoFY2FsbHMYASABKAESFAoMaW5wdXRfdG9rZW5zGAIgASgBEhkKEWNhY2hlX3JlYWRfdG9rZW5zGAMgASgBEh0KFWNhY2hlX2NyZWF0aW9uX3Rva2VucxgEIAEoARIVCg1vdXRwdXRfdG9rZW5zGAUgASgBEhAKCGNvc3RfdXNkGAYgASgBEhYKDnVucHJpY2VkX2NhbGxzGAcgASgBEhIKCnRvb2xfY2FsbHMYCCABKAESGQoRZmFpbGVkX3Rvb2xfY2FsbHMYCSABKAESEQoJc3ViYWdlbnRzGAogASgBEg4KBm1vZGVscxgLIAMoCSJZCgtTZXNzaW9uSW5mbxIiCgRoZWFkGAEgASgLMhQudG1hMS52MS5TZXNzaW9uSGVhZBImCgZ0b3RhbHMYAiABKAsyFi50bWExLnYxLlNlc3Npb25Ub3RhbHMiuwEKE0xpc3RTZXNzaW9uc1JlcXVlc3QSHwoGZmlsdGVyGAEgASgLMg8udG1hMS52MS5GaWx0ZXISDQoFcGxhY2UYAiABKAkSDQoFb3JkZXIYAyABKAkSDgoGb2Zmc2V0GAQgASgNEg0KBWxpbWl0GAUgASgNEhkKEWV4Y2VwdF9zZXNzaW9uX2lkGAYgASgJEhIKCnNraXBfZW1wdHkYByABKAgSFwoPbGltaXRfcGVyX2FnZW50GAggASgNIk0KFExpc3RTZXNzaW9uc1Jlc3BvbnNlEiYKCHNlc3Npb25zGAEgAygLMhQudG1hMS52MS5TZXNzaW9uSW5mbxINCgV0b3RhbBgCIAEoDSI4ChVSZXNvbHZlU2Vzc2lvblJlcXVlc3QSCgoCaWQYASABKAkSEwoLdG9vbF91c2VfaWQYAiABKAkiQgoWUmVzb2x2ZVNlc3Npb25SZXNwb25zZRIoCgpjYW5kaWRhdGVzGAEgAygLMhQudG1hMS52MS5TZXNzaW9uSGVhZCJtChhHZXRTZXNzaW9uU3VtbWFyeVJlcXVlc3QSEgoKc2Vzc2lvbl9pZBgBIAEoCRIUCgxhY3Rpb25fbGltaXQYAiABKA0SEwoLc2tpcF90b3RhbHMYAyABKAgSEgoKc2tpcF90ZXh0cxgEIAEoCCLKAwoOU2Vzc2lvblN1bW1hcnkSIgoEaGVhZBgBIAEoCzIULnRtYTEudjEuU2Vzc2lvbkhlYWQSJgoGdG90YWxzGAIgASgLMhYudG1hMS52MS5TZXNzaW9uVG90YWxzEhEKBHRhc2sYAyABKAlIAIgBARIYCgtsYXN0X3Byb21wdBgEIAEoCUgBiAEBEhkKDGZpbmFsX2Fuc3dlchgFIAEoCUgCiAEBEisKDWZpbGVzX2NoYW5nZWQYBiADKAsyFC50bWExLnYxLkNoYW5nZWRGaWxlEhsKE2ZpbGVzX2NoYW5nZWRfY291bnQYByABKA0SLwoPZmFpbGVkX2NvbW1hbmRzGAggAygLMhYudG1hMS52MS5GYWlsZWRDb21tYW5kEh0KFWZhaWxlZF9jb21tYW5kc19jb3VudBgJIAEoDRIUCgxyZWNlbnRfZmlsZXMYCiADKAkSIQoFdG9vbHMYCyADKAsyEi50bWExLnYxLlRvb2xDb3VudBInCgdhY3Rpb25zGAwgAygLMhYudG1hMS52MS5TZXNzaW9uQWN0aW9uQgcKBV90YXNrQg4KDF9sYXN0X3Byb21wdEIPCg1fZmluYWxfYW5zd2VyIkIKC0NoYW5nZWRGaWxlEgwKBHBhdGgYASABKAkSDQoFZWRpdHMYAiABKA0SFgoObGFzdF9lZGl0ZWRfYXQYAyABKAEimAEKDUZhaWxlZENvbW1hbmQSDwoHY29tbWFuZBgBIAEoCRIQCghmYWlsdXJlcxgCIAEoDRIKCgJ0cxgDIAEoARIWCglleGl0X2NvZGUYBCABKAVIAIgBARISCgVlcnJvchgFIAEoCUgBiAEBEhQKDHBhc3NlZF9sYXRlchgGIAEoCEIMCgpfZXhpdF9jb2RlQggKBl9lcnJvciIoCglUb29sQ291bnQSDAoEbmFtZRgBIAEoCRINCgVjb3VudBgCIAEoDSLPAQoNU2Vzc2lvbkFjdGlvbhIKCgJ0cxgBIAEoARIWCgl0b29sX25hbWUYAiABKAlIAIgBARIWCglmaWxlX3BhdGgYAyABKAlIAYgBARIUCgdjb21tYW5kGAQgASgJSAKIAQESFAoHb3V0Y29tZRgFIAEoCUgDiAEBEhUKCGFnZW50X2lkGAYgASgJSASIAQFCDAoKX3Rvb2xfbmFtZUIMCgpfZmlsZV9wYXRoQgoKCF9jb21tYW5kQgoKCF9vdXRjb21lQgsKCV9hZ2VudF9pZCLAAQoWR2V0Q29udmVyc2F0aW9uUmVxdWVzdBISCgpzZXNzaW9uX2lkGAEgASgJEg4KBm9mZnNldBgCIAEoDRIQCghmcm9tX2VuZBgDIAEoCBINCgVsaW1pdBgEIAEoDRIVCg1jb250ZW50X2NoYXJzGAUgASgNEhUKDW1lc3NhZ2VfdHlwZXMYBiADKAkSDwoHYXV0aG9ycxgHIAMoCRIVCghhZ2VudF9pZBgIIAEoCUgAiAEBQgsKCV9hZ2VudF9pZCJxCgxDb252ZXJzYXRpb24SIgoEaGVhZBgBIAEoCzIULnRtYTEudjEuU2Vzc2lvbkhlYWQSLgoIbWVzc2FnZXMYAiADKAsyHC50bWExLnYxLkNvbnZlcnNhdGlvbk1lc3NhZ2USDQoFdG90YWwYAyABKA0ixgIKE0NvbnZlcnNhdGlvbk1lc3NhZ2USCgoCdHMYASABKAESEgoKbWVzc2FnZV9pZBgCIAEoCRIUCgxtZXNzYWdlX3R5cGUYAyABKAkSDgoGYXV0aG9yGAQgASgJEg8KB2NvbnRlbnQYBSABKAkSEQoJdHJ1bmNhdGVkGAYgASgIEhUKCGFnZW50X2lkGAcgASgJSACIAQESEgoFbW9kZWwYCCABKAlIAYgBARIWCgl0b29sX25hbWUYCSABKAlIAogBARIYCgt0b29sX3VzZV9pZBgKIAEoCUgDiAEBEhQKB291dGNvbWUYCyABKAlIBIgBARIRCglpbmhlcml0ZWQYDCABKAhCCwoJX2FnZW50X2lkQggKBl9tb2RlbEIMCgpfdG9vbF9uYW1lQg4KDF90b29sX3VzZV9pZEIKCghfb3V0Y29tZTLMAgoOU2Vzc2lvblNlcnZpY2USSwoMTGlzdFNlc3Npb25zEhwudG1hMS52MS5MaXN0U2Vzc2lvbnNSZXF1ZXN0Gh0udG1hMS52MS5MaXN0U2Vzc2lvbnNSZXNwb25zZRJRCg5SZXNvbHZlU2Vzc2lvbhIeLnRtYTEudjEuUmVzb2x2ZVNlc3Npb25SZXF1ZXN0Gh8udG1hMS52MS5SZXNvbHZlU2Vzc2lvblJlc3BvbnNlEk8KEUdldFNlc3Npb25TdW1tYXJ5EiEudG1hMS52MS5HZXRTZXNzaW9uU3VtbWFyeVJlcXVlc3QaFy50bWExLnYxLlNlc3Npb25TdW1tYXJ5EkkKD0dldENvbnZlcnNhdGlvbhIfLnRtYTEudjEuR2V0Q29udmVyc2F0aW9uUmVxdWVzdBoVLnRtYTEudjEuQ29udmVyc2F0aW9uYgZwcm90bzM", [file_tma1_v1_filter]);
+  fileDesc("ChV0bWExL3YxL3Nlc3Npb24ucHJvdG8SB3RtYTEudjEi5QIKC1Nlc3Npb25IZWFkEhIKCnNlc3Npb25faWQYASABKAkSFAoMYWdlbnRfc291cmNlGAIgASgJEhIKBXRpdGxlGAMgASgJSACIAQESEgoKc3RhcnRlZF9hdBgEIAEoARIYChBsYXN0X2FjdGl2aXR5X2F0GAUgASgBEhAKA2N3ZBgGIAEoCUgBiAEBEhQKB3Byb2plY3QYByABKAlIAogBARIYCgtwcm9qZWN0X2tleRgIIAEoCUgDiAEBEhEKBHJvb3QYCSABKAlIBIgBARIXCgpnaXRfYnJhbmNoGAogASgJSAWIAQESGAoLZm9ya2VkX2Zyb20YCyABKAlIBogBARIMCgRob3N0GAwgASgJQggKBl90aXRsZUIGCgRfY3dkQgoKCF9wcm9qZWN0Qg4KDF9wcm9qZWN0X2tleUIHCgVfcm9vdEINCgtfZ2l0X2JyYW5jaEIOCgxfZm9ya2VkX2Zyb20igQIKDVNlc3Npb25Ub3RhbHMSDQoFY2FsbHMYASABKAESFAoMaW5wdXRfdG9rZW5zGAIgASgBEhkKEWNhY2hlX3JlYWRfdG9rZW5zGAMgASgBEh0KFWNhY2hlX2NyZWF0aW9uX3Rva2VucxgEIAEoARIVCg1vdXRwdXRfdG9rZW5zGAUgASgBEhAKCGNvc3RfdXNkGAYgASgBEhYKDnVucHJpY2VkX2NhbGxzGAcgASgBEhIKCnRvb2xfY2FsbHMYCCABKAESGQoRZmFpbGVkX3Rvb2xfY2FsbHMYCSABKAESEQoJc3ViYWdlbnRzGAogASgBEg4KBm1vZGVscxgLIAMoCSJZCgtTZXNzaW9uSW5mbxIiCgRoZWFkGAEgASgLMhQudG1hMS52MS5TZXNzaW9uSGVhZBImCgZ0b3RhbHMYAiABKAsyFi50bWExLnYxLlNlc3Npb25Ub3RhbHMiuwEKE0xpc3RTZXNzaW9uc1JlcXVlc3QSHwoGZmlsdGVyGAEgASgLMg8udG1hMS52MS5GaWx0ZXISDQoFcGxhY2UYAiABKAkSDQoFb3JkZXIYAyABKAkSDgoGb2Zmc2V0GAQgASgNEg0KBWxpbWl0GAUgASgNEhkKEWV4Y2VwdF9zZXNzaW9uX2lkGAYgASgJEhIKCnNraXBfZW1wdHkYByABKAgSFwoPbGltaXRfcGVyX2FnZW50GAggASgNIk0KFExpc3RTZXNzaW9uc1Jlc3BvbnNlEiYKCHNlc3Npb25zGAEgAygLMhQudG1hMS52MS5TZXNzaW9uSW5mbxINCgV0b3RhbBgCIAEoDSI3ChRDb3VudFNlc3Npb25zUmVxdWVzdBIfCgZmaWx0ZXIYASABKAsyDy50bWExLnYxLkZpbHRlciKAAQoNU2Vzc2lvbkNvdW50cxIQCghzZXNzaW9ucxgBIAEoARIfChJtZWRpYW5fZHVyYXRpb25fbXMYAiABKAFIAIgBARISCgp0b29sX2NhbGxzGAMgASgBEhEKCXN1YmFnZW50cxgEIAEoAUIVChNfbWVkaWFuX2R1cmF0aW9uX21zIjgKFVJlc29sdmVTZXNzaW9uUmVxdWVzdBIKCgJpZBgBIAEoCRITCgt0b29sX3VzZV9pZBgCIAEoCSJCChZSZXNvbHZlU2Vzc2lvblJlc3BvbnNlEigKCmNhbmRpZGF0ZXMYASADKAsyFC50bWExLnYxLlNlc3Npb25IZWFkIm0KGEdldFNlc3Npb25TdW1tYXJ5UmVxdWVzdBISCgpzZXNzaW9uX2lkGAEgASgJEhQKDGFjdGlvbl9saW1pdBgCIAEoDRITCgtza2lwX3RvdGFscxgDIAEoCBISCgpza2lwX3RleHRzGAQgASgIIsoDCg5TZXNzaW9uU3VtbWFyeRIiCgRoZWFkGAEgASgLMhQudG1hMS52MS5TZXNzaW9uSGVhZBImCgZ0b3RhbHMYAiABKAsyFi50bWExLnYxLlNlc3Npb25Ub3RhbHMSEQoEdGFzaxgDIAEoCUgAiAEBEhgKC2xhc3RfcHJvbXB0GAQgASgJSAGIAQESGQoMZmluYWxfYW5zd2VyGAUgASgJSAKIAQESKwoNZmlsZXNfY2hhbmdlZBgGIAMoCzIULnRtYTEudjEuQ2hhbmdlZEZpbGUSGwoTZmlsZXNfY2hhbmdlZF9jb3VudBgHIAEoDRIvCg9mYWlsZWRfY29tbWFuZHMYCCADKAsyFi50bWExLnYxLkZhaWxlZENvbW1hbmQSHQoVZmFpbGVkX2NvbW1hbmRzX2NvdW50GAkgASgNEhQKDHJlY2VudF9maWxlcxgKIAMoCRIhCgV0b29scxgLIAMoCzISLnRtYTEudjEuVG9vbENvdW50EicKB2FjdGlvbnMYDCADKAsyFi50bWExLnYxLlNlc3Npb25BY3Rpb25CBwoFX3Rhc2tCDgoMX2xhc3RfcHJvbXB0Qg8KDV9maW5hbF9hbnN3ZXIiQgoLQ2hhbmdlZEZpbGUSDAoEcGF0aBgBIAEoCRINCgVlZGl0cxgCIAEoDRIWCg5sYXN0X2VkaXRlZF9hdBgDIAEoASKYAQoNRmFpbGVkQ29tbWFuZBIPCgdjb21tYW5kGAEgASgJEhAKCGZhaWx1cmVzGAIgASgNEgoKAnRzGAMgASgBEhYKCWV4aXRfY29kZRgEIAEoBUgAiAEBEhIKBWVycm9yGAUgASgJSAGIAQESFAoMcGFzc2VkX2xhdGVyGAYgASgIQgwKCl9leGl0X2NvZGVCCAoGX2Vycm9yIigKCVRvb2xDb3VudBIMCgRuYW1lGAEgASgJEg0KBWNvdW50GAIgASgNIs8BCg1TZXNzaW9uQWN0aW9uEgoKAnRzGAEgASgBEhYKCXRvb2xfbmFtZRgCIAEoCUgAiAEBEhYKCWZpbGVfcGF0aBgDIAEoCUgBiAEBEhQKB2NvbW1hbmQYBCABKAlIAogBARIUCgdvdXRjb21lGAUgASgJSAOIAQESFQoIYWdlbnRfaWQYBiABKAlIBIgBAUIMCgpfdG9vbF9uYW1lQgwKCl9maWxlX3BhdGhCCgoIX2NvbW1hbmRCCgoIX291dGNvbWVCCwoJX2FnZW50X2lkIsABChZHZXRDb252ZXJzYXRpb25SZXF1ZXN0EhIKCnNlc3Npb25faWQYASABKAkSDgoGb2Zmc2V0GAIgASgNEhAKCGZyb21fZW5kGAMgASgIEg0KBWxpbWl0GAQgASgNEhUKDWNvbnRlbnRfY2hhcnMYBSABKA0SFQoNbWVzc2FnZV90eXBlcxgGIAMoCRIPCgdhdXRob3JzGAcgAygJEhUKCGFnZW50X2lkGAggASgJSACIAQFCCwoJX2FnZW50X2lkInEKDENvbnZlcnNhdGlvbhIiCgRoZWFkGAEgASgLMhQudG1hMS52MS5TZXNzaW9uSGVhZBIuCghtZXNzYWdlcxgCIAMoCzIcLnRtYTEudjEuQ29udmVyc2F0aW9uTWVzc2FnZRINCgV0b3RhbBgDIAEoDSLGAgoTQ29udmVyc2F0aW9uTWVzc2FnZRIKCgJ0cxgBIAEoARISCgptZXNzYWdlX2lkGAIgASgJEhQKDG1lc3NhZ2VfdHlwZRgDIAEoCRIOCgZhdXRob3IYBCABKAkSDwoHY29udGVudBgFIAEoCRIRCgl0cnVuY2F0ZWQYBiABKAgSFQoIYWdlbnRfaWQYByABKAlIAIgBARISCgVtb2RlbBgIIAEoCUgBiAEBEhYKCXRvb2xfbmFtZRgJIAEoCUgCiAEBEhgKC3Rvb2xfdXNlX2lkGAogASgJSAOIAQESFAoHb3V0Y29tZRgLIAEoCUgEiAEBEhEKCWluaGVyaXRlZBgMIAEoCEILCglfYWdlbnRfaWRCCAoGX21vZGVsQgwKCl90b29sX25hbWVCDgoMX3Rvb2xfdXNlX2lkQgoKCF9vdXRjb21lMpQDCg5TZXNzaW9uU2VydmljZRJLCgxMaXN0U2Vzc2lvbnMSHC50bWExLnYxLkxpc3RTZXNzaW9uc1JlcXVlc3QaHS50bWExLnYxLkxpc3RTZXNzaW9uc1Jlc3BvbnNlEkYKDUNvdW50U2Vzc2lvbnMSHS50bWExLnYxLkNvdW50U2Vzc2lvbnNSZXF1ZXN0GhYudG1hMS52MS5TZXNzaW9uQ291bnRzElEKDlJlc29sdmVTZXNzaW9uEh4udG1hMS52MS5SZXNvbHZlU2Vzc2lvblJlcXVlc3QaHy50bWExLnYxLlJlc29sdmVTZXNzaW9uUmVzcG9uc2USTwoRR2V0U2Vzc2lvblN1bW1hcnkSIS50bWExLnYxLkdldFNlc3Npb25TdW1tYXJ5UmVxdWVzdBoXLnRtYTEudjEuU2Vzc2lvblN1bW1hcnkSSQoPR2V0Q29udmVyc2F0aW9uEh8udG1hMS52MS5HZXRDb252ZXJzYXRpb25SZXF1ZXN0GhUudG1hMS52MS5Db252ZXJzYXRpb25iBnByb3RvMw", [file_tma1_v1_filter]);
 
 /**
  * Which session, where and when.
@@ -278,6 +278,59 @@ export const ListSessionsResponseSchema: GenMessage<ListSessionsResponse> = /*@_
   messageDesc(file_tma1_v1_session, 4);
 
 /**
+ * @generated from message tma1.v1.CountSessionsRequest
+ */
+export type CountSessionsRequest = Message<"tma1.v1.CountSessionsRequest"> & {
+  /**
+   * As in `ListSessionsRequest`.
+   *
+   * @generated from field: tma1.v1.Filter filter = 1;
+   */
+  filter?: Filter | undefined;
+};
+
+/**
+ * Describes the message tma1.v1.CountSessionsRequest.
+ * Use `create(CountSessionsRequestSchema)` to create a new message.
+ */
+export const CountSessionsRequestSchema: GenMessage<CountSessionsRequest> = /*@__PURE__*/
+  messageDesc(file_tma1_v1_session, 5);
+
+/**
+ * Of the whole of each session, whatever period was asked for.
+ *
+ * @generated from message tma1.v1.SessionCounts
+ */
+export type SessionCounts = Message<"tma1.v1.SessionCounts"> & {
+  /**
+   * @generated from field: double sessions = 1;
+   */
+  sessions: number;
+
+  /**
+   * @generated from field: optional double median_duration_ms = 2;
+   */
+  medianDurationMs?: number | undefined;
+
+  /**
+   * @generated from field: double tool_calls = 3;
+   */
+  toolCalls: number;
+
+  /**
+   * @generated from field: double subagents = 4;
+   */
+  subagents: number;
+};
+
+/**
+ * Describes the message tma1.v1.SessionCounts.
+ * Use `create(SessionCountsSchema)` to create a new message.
+ */
+export const SessionCountsSchema: GenMessage<SessionCounts> = /*@__PURE__*/
+  messageDesc(file_tma1_v1_session, 6);
+
+/**
  * @generated from message tma1.v1.ResolveSessionRequest
  */
 export type ResolveSessionRequest = Message<"tma1.v1.ResolveSessionRequest"> & {
@@ -301,7 +354,7 @@ export type ResolveSessionRequest = Message<"tma1.v1.ResolveSessionRequest"> & {
  * Use `create(ResolveSessionRequestSchema)` to create a new message.
  */
 export const ResolveSessionRequestSchema: GenMessage<ResolveSessionRequest> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 5);
+  messageDesc(file_tma1_v1_session, 7);
 
 /**
  * @generated from message tma1.v1.ResolveSessionResponse
@@ -320,7 +373,7 @@ export type ResolveSessionResponse = Message<"tma1.v1.ResolveSessionResponse"> &
  * Use `create(ResolveSessionResponseSchema)` to create a new message.
  */
 export const ResolveSessionResponseSchema: GenMessage<ResolveSessionResponse> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 6);
+  messageDesc(file_tma1_v1_session, 8);
 
 /**
  * @generated from message tma1.v1.GetSessionSummaryRequest
@@ -356,7 +409,7 @@ export type GetSessionSummaryRequest = Message<"tma1.v1.GetSessionSummaryRequest
  * Use `create(GetSessionSummaryRequestSchema)` to create a new message.
  */
 export const GetSessionSummaryRequestSchema: GenMessage<GetSessionSummaryRequest> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 7);
+  messageDesc(file_tma1_v1_session, 9);
 
 /**
  * @generated from message tma1.v1.SessionSummary
@@ -440,7 +493,7 @@ export type SessionSummary = Message<"tma1.v1.SessionSummary"> & {
  * Use `create(SessionSummarySchema)` to create a new message.
  */
 export const SessionSummarySchema: GenMessage<SessionSummary> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 8);
+  messageDesc(file_tma1_v1_session, 10);
 
 /**
  * @generated from message tma1.v1.ChangedFile
@@ -467,7 +520,7 @@ export type ChangedFile = Message<"tma1.v1.ChangedFile"> & {
  * Use `create(ChangedFileSchema)` to create a new message.
  */
 export const ChangedFileSchema: GenMessage<ChangedFile> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 9);
+  messageDesc(file_tma1_v1_session, 11);
 
 /**
  * @generated from message tma1.v1.FailedCommand
@@ -513,7 +566,7 @@ export type FailedCommand = Message<"tma1.v1.FailedCommand"> & {
  * Use `create(FailedCommandSchema)` to create a new message.
  */
 export const FailedCommandSchema: GenMessage<FailedCommand> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 10);
+  messageDesc(file_tma1_v1_session, 12);
 
 /**
  * @generated from message tma1.v1.ToolCount
@@ -535,7 +588,7 @@ export type ToolCount = Message<"tma1.v1.ToolCount"> & {
  * Use `create(ToolCountSchema)` to create a new message.
  */
 export const ToolCountSchema: GenMessage<ToolCount> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 11);
+  messageDesc(file_tma1_v1_session, 13);
 
 /**
  * @generated from message tma1.v1.SessionAction
@@ -579,7 +632,7 @@ export type SessionAction = Message<"tma1.v1.SessionAction"> & {
  * Use `create(SessionActionSchema)` to create a new message.
  */
 export const SessionActionSchema: GenMessage<SessionAction> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 12);
+  messageDesc(file_tma1_v1_session, 14);
 
 /**
  * @generated from message tma1.v1.GetConversationRequest
@@ -643,7 +696,7 @@ export type GetConversationRequest = Message<"tma1.v1.GetConversationRequest"> &
  * Use `create(GetConversationRequestSchema)` to create a new message.
  */
 export const GetConversationRequestSchema: GenMessage<GetConversationRequest> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 13);
+  messageDesc(file_tma1_v1_session, 15);
 
 /**
  * @generated from message tma1.v1.Conversation
@@ -672,7 +725,7 @@ export type Conversation = Message<"tma1.v1.Conversation"> & {
  * Use `create(ConversationSchema)` to create a new message.
  */
 export const ConversationSchema: GenMessage<Conversation> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 14);
+  messageDesc(file_tma1_v1_session, 16);
 
 /**
  * @generated from message tma1.v1.ConversationMessage
@@ -750,7 +803,7 @@ export type ConversationMessage = Message<"tma1.v1.ConversationMessage"> & {
  * Use `create(ConversationMessageSchema)` to create a new message.
  */
 export const ConversationMessageSchema: GenMessage<ConversationMessage> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 15);
+  messageDesc(file_tma1_v1_session, 17);
 
 /**
  * The recorded sessions.
@@ -765,6 +818,14 @@ export const SessionService: GenService<{
     methodKind: "unary";
     input: typeof ListSessionsRequestSchema;
     output: typeof ListSessionsResponseSchema;
+  },
+  /**
+   * @generated from rpc tma1.v1.SessionService.CountSessions
+   */
+  countSessions: {
+    methodKind: "unary";
+    input: typeof CountSessionsRequestSchema;
+    output: typeof SessionCountsSchema;
   },
   /**
    * Finds a session by its id, or by the start of it.

@@ -1,0 +1,72 @@
+import "./conversation.css";
+import { ArrowDownToLine, ArrowUpToLine } from "lucide-preact";
+import type { VNode } from "preact";
+import type { SessionState } from "../../../../proto/gen/tma1/v1/replay_pb.ts";
+import { SearchField, Tabs } from "../../../kit/controls.tsx";
+import { clock, fullTime } from "../../../kit/format.ts";
+import { paramOf, route, sessionHref } from "../../../state/route.ts";
+import { chosenThread, ThreadSelect } from "../marks.tsx";
+import { t } from "../strings.ts";
+import { replayApi, useSessionData } from "../use_session.ts";
+import { type Choice, EntryList, scrollToEnd } from "./entry_list.tsx";
+
+const SHOWN = ["everything", "dialogue", "thinking", "tools", "failures"] as const;
+const CHOICES: Record<(typeof SHOWN)[number], Choice> = {
+  everything: {},
+  dialogue: { kinds: ["prompt", "answer", "compaction"] },
+  thinking: { kinds: ["prompt", "thinking"] },
+  tools: { kinds: ["tool"] },
+  failures: { failures: true },
+};
+
+export function Conversation({ session }: { session: SessionState }): VNode {
+  const shown = paramOf("show", SHOWN);
+  const choice = { ...CHOICES[shown], agentId: chosenThread(), text: route.value.params.q?.trim() };
+  return (
+    <div class="conversation">
+      <section class="panel" aria-label={t.conversationTab}>
+        <header>
+          <Tabs small label={t.show} param="show" value={shown} options={SHOWN.map((one) => [one, t[one]])} />
+          <ThreadSelect session={session} all />
+          <div class="actions">
+            <SearchField label={t.findHere} param="q" />
+            <button
+              type="button"
+              class="button icon"
+              title={t.toStart}
+              aria-label={t.toStart}
+              onClick={() => scrollTo(0, 0)}
+            >
+              <ArrowUpToLine aria-hidden />
+            </button>
+            <button type="button" class="button icon" title={t.toEnd} aria-label={t.toEnd} onClick={scrollToEnd}>
+              <ArrowDownToLine aria-hidden />
+            </button>
+          </div>
+        </header>
+        <EntryList key={JSON.stringify(choice)} session={session} choice={choice} />
+      </section>
+      <Outline session={session} />
+    </div>
+  );
+}
+
+/** What the person asked, to jump by. */
+function Outline({ session }: { session: SessionState }): VNode {
+  const { value } = useSessionData(session, replayApi.listPrompts, {});
+  return (
+    <aside aria-label={t.prompts}>
+      {!!value?.prompts.length && <h3 class="note">{t.prompts}</h3>}
+      {value?.prompts.map(({ id, ts, text }) => (
+        <a
+          key={id}
+          href={sessionHref(session.head!.sessionId, ts, { messageId: id })}
+          aria-current={id === route.value.params.message}
+        >
+          <time class="note" title={fullTime(ts)}>{clock(ts)}</time>
+          <span class="cut" title={text}>{text}</span>
+        </a>
+      ))}
+    </aside>
+  );
+}
