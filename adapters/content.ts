@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { parseJson } from "../shared/parse_json.ts";
 
 const Part = v.object({ type: v.optional(v.string(), ""), text: v.optional(v.string()) });
 
@@ -14,7 +15,7 @@ export function textOf(content: unknown): string {
 /** The value that `text` spells in JSON. Anything else stays as it is. */
 export function fromJson(text: unknown): unknown {
   try {
-    return typeof text === "string" ? JSON.parse(text) : text;
+    return typeof text === "string" ? parseJson(text) : text;
   } catch {
     return text;
   }

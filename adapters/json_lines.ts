@@ -4,6 +4,7 @@ import { pipeline } from "node:stream";
 import { createZstdDecompress } from "node:zlib";
 import type { Event } from "../perception/events.ts";
 import { digest } from "../shared/digest.ts";
+import { parseJson } from "../shared/parse_json.ts";
 import type { TranscriptChunk } from "./adapter.ts";
 
 const READ_BYTES = 1 << 20;
@@ -11,7 +12,8 @@ const READ_BYTES = 1 << 20;
 export const MAX_LINE_BYTES = 64 << 20;
 /** How much of each end of what was read is compared, to notice a file that was rewritten. */
 const SEAL_BYTES = 512;
-const NEWLINE = 0x0a;
+/** Either ends a line, as no writer of JSON lines leaves one bare inside a value. */
+const [LINE_FEED, CARRIAGE_RETURN] = [0x0a, 0x0d];
 
 export interface LineFormat<State> {
   /** What the parser remembers from line to line. It is saved with the offset, so it must be small, plain JSON. */
@@ -55,7 +57,7 @@ export async function* readJsonLines<State>(
     const chunk = { events: [] as Event[], first: offset === 0, bytes: 0, broken: 0, unknown: 0 };
     for (const line of lines) {
       const text = line.bytes && decoder.decode(line.bytes);
-      const value = text === undefined ? undefined : parseJson(text);
+      const value = text === undefined ? undefined : valueIn(text);
       // The writer may be halfway through the last line. A whole object cannot be the start of a longer one.
       if (!line.ended && typeof value !== "object") break;
       try {
@@ -74,9 +76,9 @@ export async function* readJsonLines<State>(
   }
 }
 
-function parseJson(text: string): unknown {
+function valueIn(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch {
     return undefined;
   }
@@ -144,12 +146,22 @@ async function* splitLines(blocks: Iterable<Uint8Array> | AsyncIterable<Uint8Arr
   for await (const block of blocks) {
     const lines: Line[] = [];
     let start = 0;
-    for (let end; (end = block.indexOf(NEWLINE, start) + 1) > 0; start = end) {
+    for (const end of lineEnds(block)) {
       add(block.subarray(start, end));
       lines.push(take(true));
+      start = end;
     }
     if (start < block.length) add(block.subarray(start));
     yield lines;
   }
   if (length > 0) yield [take(false)];
+}
+
+function lineEnds(block: Uint8Array): number[] {
+  const bytes = Buffer.from(block.buffer, block.byteOffset, block.length);
+  const ends = [];
+  for (const byte of [LINE_FEED, CARRIAGE_RETURN]) {
+    for (let end = 0; (end = bytes.indexOf(byte, end) + 1) > 0;) ends.push(end);
+  }
+  return ends.sort((a, b) => a - b);
 }

@@ -29,8 +29,9 @@ Deno.test("readJsonLines gives each line once, wherever the writer pauses", asyn
   using folder = new ScratchFolder();
   const path = folder.path("log.jsonl");
   const texts = fc.array(fc.string({ unit: "grapheme" }), { maxLength: 8 });
-  const property = fc.asyncProperty(texts, fc.array(fc.nat()), fc.boolean(), async (texts, pauses, windows) => {
-    const content = windows ? `\ufeff${linesOf(...texts).replaceAll("\n", "\r\n\r\n")}` : linesOf(...texts);
+  const lineEnd = fc.constantFrom("\n", "\r\n\r\n", "\r");
+  const property = fc.asyncProperty(texts, fc.array(fc.nat()), lineEnd, async (texts, pauses, lineEnd) => {
+    const content = (lineEnd.length > 1 ? "\ufeff" : "") + linesOf(...texts).replaceAll("\n", lineEnd);
     const bytes = new TextEncoder().encode(content);
     const events = [];
     let cursor;

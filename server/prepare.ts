@@ -1,20 +1,57 @@
 /** Every event passes through here between its adapter and everything else: nothing unclipped or unredacted goes on. */
 import type { ActivityDetail, Event, MessageEvent } from "../perception/events.ts";
 import { clipJson, clipText } from "../shared/clip.ts";
+import { parseJson } from "../shared/parse_json.ts";
 import { resolveProject } from "../shared/project.ts";
-import { redact, redactValue } from "../shared/redact.ts";
+import { redact, redactName, redactValue } from "../shared/redact.ts";
 
 /** In UTF-16 units. */
-const LIMITS = { content: 32_768, output: 8192, metadata: 8192, toolResult: 4096, toolInput: 2048, title: 300 };
+const LIMITS = {
+  content: 32_768,
+  output: 8192,
+  metadata: 8192,
+  toolResult: 4096,
+  toolInput: 2048,
+  title: 300,
+  name: 4096,
+};
 /** Redaction looks this far past a cut, so that a secret across it is still seen whole. */
 const MARGIN = 2048;
+const TEXTS = new Set(
+  "kind title error content command output message gitMessage toolInput toolResult metadata".split(" "),
+);
+
+/** Neighbouring events share most of their names. */
+const lastNames = new Map<string, { name: string; safe: string }>();
 
 export async function prepareEvents(events: readonly Event[]): Promise<Event[]> {
   const prepared = events.map(scrub);
   for (const event of prepared) {
     if (event.kind === "session" && event.cwd) event.project = await resolveProject(event.cwd);
+    scrubNames(event);
   }
   return prepared;
+}
+
+/** What `scrub` has not seen to. It goes by no list of fields, so that a new one is covered too. */
+function scrubNames(fields: object): void {
+  for (const field in fields) {
+    if (TEXTS.has(field)) continue;
+    const value: unknown = Reflect.get(fields, field);
+    let safe = value;
+    if (typeof value === "string") safe = safeName(field, value);
+    else if (Array.isArray(value)) safe = value.map((item) => typeof item === "string" ? safeName(field, item) : item);
+    else if (typeof value === "object" && value !== null) scrubNames(safe = { ...value });
+    if (safe !== value) Reflect.set(fields, field, safe);
+  }
+}
+
+function safeName(field: string, name: string): string {
+  const last = lastNames.get(field);
+  if (last?.name === name) return last.safe;
+  const safe = field.endsWith("Id") ? redactName(name) : head(name, LIMITS.name)!;
+  lastNames.set(field, { name, safe });
+  return safe;
 }
 
 function scrub(event: Event): Event {
@@ -25,7 +62,7 @@ function scrub(event: Event): Event {
       return { kind, ts, agentSource, sessionId, cwd, gitBranch, forkedFrom, title };
     }
     case "call":
-      return event.error === undefined ? event : { ...event, error: head(event.error, LIMITS.toolInput) };
+      return event.error === undefined ? { ...event } : { ...event, error: head(event.error, LIMITS.toolInput) };
     case "message":
       return { ...event, content: contentOf(event) };
     case "tool":
@@ -37,14 +74,14 @@ function scrub(event: Event): Event {
     case "change":
       return { ...event, gitMessage: head(event.gitMessage, LIMITS.title) };
     default:
-      return event;
+      return { ...event };
   }
 }
 
 function contentOf({ messageType, content }: MessageEvent): string {
   if (messageType === "tool_use" && content.length > LIMITS.content) {
     try {
-      return JSON.stringify(json(JSON.parse(content), LIMITS.content));
+      return JSON.stringify(json(parseJson(content), LIMITS.content));
     } catch {
       // Arguments that are not JSON are clipped as the text that they are.
     }
@@ -75,5 +112,10 @@ function ends(text: string | undefined, max: number): string | undefined {
 }
 
 function json(value: unknown, max: number): unknown {
-  return clipJson(redactValue(clipJson(value, 2 * (max + MARGIN))), max);
+  try {
+    return clipJson(redactValue(clipJson(value, 2 * (max + MARGIN))), max);
+  } catch {
+    // Nested too deeply to be written out. Redaction cuts it short.
+    return clipJson(redactValue(value), max);
+  }
 }

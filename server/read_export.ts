@@ -4,12 +4,12 @@ import { encodeOtlpReply } from "../adapters/otlp/reply.ts";
 import { ADAPTERS } from "../adapters/registry.ts";
 import type { Event } from "../perception/events.ts";
 import { isUserError, messageOf, UserError } from "../shared/errors.ts";
-import { redact, redactValue } from "../shared/redact.ts";
 import type { Emitter, Signal, Telemetry } from "../shared/telemetry.ts";
 import type { Batch } from "../store/store.ts";
 import { telemetryRows } from "../store/telemetry_rows.ts";
 import { MAX_BODY_BYTES, TOO_LARGE } from "./body.ts";
 import { prepareEvents } from "./prepare.ts";
+import { clipTelemetry, redactTelemetry } from "./prepare_telemetry.ts";
 
 export interface Export {
   signal: Signal;
@@ -34,7 +34,10 @@ export async function readExport({ signal, encoding, gzip, body, host }: Export)
 
 export async function batchOf(telemetry: Telemetry, host: string): Promise<Batch> {
   redactTelemetry(telemetry);
-  return { events: await prepareEvents(eventsOf(telemetry)), telemetry: telemetryRows(telemetry, host) };
+  // Messages are read from whole values, and have limits of their own.
+  const events = await prepareEvents(eventsOf(telemetry));
+  clipTelemetry(telemetry);
+  return { events, telemetry: telemetryRows(telemetry, host) };
 }
 
 function gunzip(body: Uint8Array): Uint8Array {
@@ -42,23 +45,6 @@ function gunzip(body: Uint8Array): Uint8Array {
     return gunzipSync(body, { maxOutputLength: MAX_BODY_BYTES });
   } catch (error) {
     throw new UserError(error instanceof RangeError ? TOO_LARGE : `The body is not gzip: ${messageOf(error)}`);
-  }
-}
-
-function redactTelemetry({ logs, spans, points }: Telemetry): void {
-  const emitters = new Set<Emitter>();
-  for (const record of [...logs, ...spans, ...points]) {
-    emitters.add(record.emitter);
-    record.attributes = redactValue(record.attributes);
-  }
-  for (const emitter of emitters) Object.assign(emitter, redactValue(emitter));
-  for (const log of logs) log.body = redactValue(log.body);
-  for (const point of points) point.detail = redactValue(point.detail);
-  for (const span of spans) {
-    span.name = redact(span.name);
-    span.statusMessage = redact(span.statusMessage);
-    span.events = redactValue(span.events);
-    span.links = redactValue(span.links);
   }
 }
 

@@ -1,4 +1,5 @@
 import { appendToLog } from "./log_file.ts";
+import { redact, redactValue } from "./redact.ts";
 import { LOG_LEVELS, type LogLevel } from "./settings.ts";
 
 type Fields = Record<string, string | number | boolean | undefined>;
@@ -22,6 +23,7 @@ export function logBesideResult(): void {
 /** Writes a sentence for a person at a terminal, and a JSON line for anything else. */
 export function log(level: LogLevel, message: string, fields: Fields = {}): void {
   if (LOG_LEVELS.indexOf(level) < threshold) return;
+  [message, fields] = [redact(message), redactValue(fields)];
   if (!besideResult && (LOG_FILE || !Deno.stdout.isTerminal())) {
     const line = JSON.stringify({ time: new Date().toISOString(), level, message, ...fields });
     return LOG_FILE ? appendToLog(LOG_FILE, line) : console.log(line);

@@ -1,3 +1,5 @@
+import { clipText } from "./clip.ts";
+import { digest } from "./digest.ts";
 import { findAssignments } from "./secrets/assignments.ts";
 import { findInlineCredentials } from "./secrets/inline_credentials.ts";
 import { findPrivateKeys } from "./secrets/private_keys.ts";
@@ -26,6 +28,15 @@ export function redact(text: string): string {
     done = Math.max(done, end);
   }
   return redacted + text.slice(done);
+}
+
+/** Longer than any real path. */
+const MAX_NAME_CHARS = 4096;
+
+/** For an id, a path or a name, which others are told from: one that had to be changed ends in a mark of what it was. */
+export function redactName(name: string): string {
+  const safe = clipText(redact(name.slice(0, 2 * MAX_NAME_CHARS)), MAX_NAME_CHARS);
+  return safe === name ? name : `${safe}#${digest(name).slice(0, 6)}`;
 }
 
 /** Redacts every string of a JSON value, keys included, and what a key such as `api_key` holds. Copies only what changes. */

@@ -27,7 +27,8 @@ export async function placeTraces(
 ): Promise<Rehome> {
   const told = events.filter((event) => event.kind === "trace");
   const filedUnder = new Set(events.map((event) => "sessionId" in event && event.sessionId || ""));
-  const asked = [...traceIds, ...filedUnder.values().filter((id) => TRACE_ID.test(id))];
+  const named = new Set([...traceIds, ...filedUnder.values().filter((id) => TRACE_ID.test(id))]);
+  const asked = await writer.perhapsHeld(traceSessions, "traceId", [...named]);
   const stored = asked.length === 0 ? [] : await writer.query<RowOf<typeof traceSessions>>(
     sql`SELECT * FROM ${traceSessions} WHERE ${isIn(sql`trace_id`, asked)}`,
   );
@@ -41,13 +42,14 @@ export async function placeTraces(
   };
   if (fresh.length === 0) return rehome;
 
-  const left = isIn(sql`session_id`, fresh.map(({ traceId }) => traceId));
   const move = async <F extends Fields>(
     table: Table<F>,
     moved: (row: Row<F>) => Row<F>,
     merge: (a: Row<F>, b: Row<F>) => Row<F>,
   ): Promise<void> => {
-    const rows = await writer.query<Row<F>>(sql`SELECT * FROM ${table} WHERE ${left}`);
+    const left = await writer.perhapsHeld(table, "sessionId", fresh.map(({ traceId }) => traceId));
+    if (left.length === 0) return;
+    const rows = await writer.query<Row<F>>(sql`SELECT * FROM ${table} WHERE ${isIn(sql`session_id`, left)}`);
     await mergeRows(writer, table, rows.map(moved), merge, rows);
   };
   await move(messageBlocks, rehome, mergeBlocks);

@@ -1,5 +1,6 @@
 import { DatabaseSync } from "node:sqlite";
 import { zstdDecompressSync } from "node:zlib";
+import { parseJson } from "../../shared/parse_json.ts";
 import type { TranscriptChunk } from "../adapter.ts";
 import { entryFormat } from "./entries.ts";
 import type { SessionState } from "./messages.ts";
@@ -68,7 +69,7 @@ function readRow(row: Row, state: SessionState, chunk: TranscriptChunk): void {
     const json = row.event_json ??
       decoder.decode(zstdDecompressSync(row.event_zstd!, { maxOutputLength: MAX_ROW_BYTES }));
     chunk.bytes += json.length;
-    const events = entryFormat.parse(JSON.parse(json), state, row.seq * POSITIONS_PER_ROW);
+    const events = entryFormat.parse(parseJson(json), state, row.seq * POSITIONS_PER_ROW);
     if (events) chunk.events.push(...events);
     else chunk.unknown++;
   } catch {

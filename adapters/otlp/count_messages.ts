@@ -18,18 +18,3 @@ export function countBinaryMessages(schema: DescMessage, body: Uint8Array, maxDe
   }
   return count(schema, body.length, 0);
 }
-
-const [QUOTE, BACKSLASH, BRACE, BRACKET] = new TextEncoder().encode('"\\{[');
-
-/** How many objects and arrays parsing would create. */
-export function countJsonContainers(body: Uint8Array): number {
-  let containers = 0;
-  let inString = false;
-  for (let at = 0; at < body.length; at++) {
-    const byte = body[at];
-    if (byte === QUOTE) inString = !inString;
-    else if (byte === BACKSLASH) at++;
-    else if (!inString && (byte === BRACE || byte === BRACKET)) containers++;
-  }
-  return containers;
-}

@@ -3,8 +3,9 @@ import { ExportLogsServiceRequestSchema } from "../../proto/gen/opentelemetry/pr
 import { ExportMetricsServiceRequestSchema } from "../../proto/gen/opentelemetry/proto/collector/metrics/v1/metrics_service_pb.ts";
 import { ExportTraceServiceRequestSchema } from "../../proto/gen/opentelemetry/proto/collector/trace/v1/trace_service_pb.ts";
 import { messageOf, UserError } from "../../shared/errors.ts";
+import { MAX_CONTAINERS, TooManyContainers } from "../../shared/parse_json.ts";
 import type { Signal, Telemetry } from "../../shared/telemetry.ts";
-import { countBinaryMessages, countJsonContainers } from "./count_messages.ts";
+import { countBinaryMessages } from "./count_messages.ts";
 import { flattenLogs } from "./flatten_logs.ts";
 import { flattenMetrics } from "./flatten_metrics.ts";
 import { flattenSpans } from "./flatten_spans.ts";
@@ -22,10 +23,8 @@ export interface DecodedOtlp {
 
 /** Messages within messages. An attribute can hold about 30 levels of maps. */
 const MAX_DEPTH = 100;
-/** Two bytes can ask for an object a hundred times their size, so a limit on bytes does not bound memory. */
-const MAX_MESSAGES = 1_000_000;
 
-/** @throws {UserError} if the body is malformed, or past `MAX_DEPTH` or `MAX_MESSAGES`. */
+/** @throws {UserError} if the body is malformed, or past `MAX_DEPTH` or `MAX_CONTAINERS`. */
 export function decodeOtlp(signal: Signal, body: Uint8Array, encoding: OtlpEncoding): DecodedOtlp {
   const reasons = new Set<string>();
   let rejected = 0;
@@ -37,7 +36,10 @@ export function decodeOtlp(signal: Signal, body: Uint8Array, encoding: OtlpEncod
     try {
       return encoding === "json" ? parseJson(schema, body) : parseBinary(schema, body);
     } catch (error) {
-      throw new UserError(`Cannot read the body as OTLP ${signal} in ${encoding}: ${messageOf(error).slice(0, 300)}`);
+      const advice = error instanceof TooManyContainers ? ". Send smaller batches." : "";
+      throw new UserError(
+        `Cannot read the body as OTLP ${signal} in ${encoding}: ${messageOf(error).slice(0, 300)}${advice}`,
+      );
     }
   }
 
@@ -52,17 +54,13 @@ export function decodeOtlp(signal: Signal, body: Uint8Array, encoding: OtlpEncod
 }
 
 function parseBinary<Schema extends DescMessage>(schema: Schema, body: Uint8Array): MessageShape<Schema> {
-  if (body.length > 2 * MAX_MESSAGES) checkSize(countBinaryMessages(schema, body, MAX_DEPTH));
+  if (body.length > 2 * MAX_CONTAINERS && countBinaryMessages(schema, body, MAX_DEPTH) > MAX_CONTAINERS) {
+    throw new TooManyContainers();
+  }
   return fromBinary(schema, body, { readUnknownFields: false, recursionLimit: MAX_DEPTH });
 }
 
 function parseJson<Schema extends DescMessage>(schema: Schema, body: Uint8Array): MessageShape<Schema> {
-  if (body.length > MAX_MESSAGES) checkSize(countJsonContainers(body));
   const json = parseAsProtoJson(new TextDecoder().decode(body));
   return fromJson(schema, json, { ignoreUnknownFields: true, recursionLimit: MAX_DEPTH });
-}
-
-function checkSize(messages: number): void {
-  if (messages <= MAX_MESSAGES) return;
-  throw new Error(`it holds more than ${MAX_MESSAGES} records, attributes and values. Send smaller batches.`);
 }

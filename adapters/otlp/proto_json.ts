@@ -1,4 +1,5 @@
 import type { JsonValue } from "@bufbuild/protobuf";
+import { parseJson } from "../../shared/parse_json.ts";
 
 // These run on JSON text. A quote that follows a letter always ends a string, so neither can match inside one.
 const ID_FIELD = /([a-z](?:Id|_id)"\s*:\s*")([^"\\]+)"/g;
@@ -18,7 +19,8 @@ const LONE_SURROGATE = /\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)/gi;
  */
 export function parseAsProtoJson(text: string): JsonValue {
   const whole = SURROGATE.test(text) ? text.replace(LONE_SURROGATE, (kept, lone) => lone ? "\ufffd" : kept) : text;
-  return JSON.parse(whole.replace(ID_FIELD, (_, key, id) => `${key}${toBase64(id)}"`).replace(LONG_INTEGER, '$1"$2"'));
+  const standard = whole.replace(ID_FIELD, (_, key, id) => `${key}${toBase64(id)}"`).replace(LONG_INTEGER, '$1"$2"');
+  return parseJson(standard) as JsonValue;
 }
 
 function toBase64(id: string): string {

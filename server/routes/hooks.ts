@@ -2,6 +2,7 @@ import { Hono } from "hono";
 import { ADAPTERS } from "../../adapters/registry.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { log } from "../../shared/log.ts";
+import { parseJson, TooManyContainers } from "../../shared/parse_json.ts";
 import { readBody, TOO_LARGE } from "../body.ts";
 import type { Daemon } from "../daemon.ts";
 
@@ -55,8 +56,9 @@ export function hookRoutes(daemon: Daemon): Hono {
 
 function parsePayload(text: string): unknown {
   try {
-    return JSON.parse(text);
-  } catch {
+    return parseJson(text);
+  } catch (error) {
+    if (error instanceof TooManyContainers) throw error;
     // The parser's own message quotes the payload, which may hold a secret.
     throw new Error("The payload is not JSON.");
   }

@@ -1,3 +1,4 @@
+import { redact, redactName } from "../../shared/redact.ts";
 import type { TranscriptRow } from "../../store/store.ts";
 import type { Sighting } from "./finder.ts";
 import type { TranscriptProgress } from "./progress.ts";
@@ -39,7 +40,7 @@ export class Backlog {
     const { path, stamp, size, modifiedAt } = sighting;
     if (Date.now() - modifiedAt < LATELY.ms) this.#rememberChange(path, modifiedAt);
     if (this.#unreadable.isResting(path, stamp)) return false;
-    const read = this.#positions.get(path)?.stamp;
+    const read = this.#positionOf(path)?.stamp;
     if (read === stamp) return false;
     const unread = this.#waiting.get(path)?.unread ?? Math.max(0, size - parseInt(read ?? "0"));
     this.#waiting.set(path, { ...sighting, unread });
@@ -52,7 +53,7 @@ export class Backlog {
     if (!this.#inOrder) this.#waiting = new Map([...this.#waiting].sort(([, a], [, b]) => b.modifiedAt - a.modifiedAt));
     this.#inOrder = true;
     return this.#waiting.values().take(JOBS_PER_BATCH)
-      .map((sighting) => ({ ...sighting, cursor: this.#positions.get(sighting.path)?.cursor })).toArray();
+      .map((sighting) => ({ ...sighting, cursor: this.#positionOf(sighting.path)?.cursor })).toArray();
   }
 
   /** @returns the file's new position, to be stored with what was read. */
@@ -66,18 +67,19 @@ export class Backlog {
 
     this.#unreadable.note(path, stamp, error);
 
-    const earlier = first ? undefined : this.#positions.get(path);
+    const earlier = first ? undefined : this.#positionOf(path);
     const position = {
       ts: Date.now(),
       agentSource,
-      path,
+      path: redactName(path),
       stamp: finished && error === undefined ? stamp : undefined,
       cursor,
       brokenLines: (earlier?.brokenLines ?? 0) + broken,
       unknownLines: (earlier?.unknownLines ?? 0) + unknown,
     };
-    this.#positions.set(path, position);
-    return position;
+    this.#positions.set(position.path, position);
+    // What a parser remembers is a part of the transcript.
+    return { ...position, cursor: cursor && redact(cursor) };
   }
 
   /** The files that a session may still be writing, and those that may have become readable. */
@@ -90,7 +92,7 @@ export class Backlog {
     const sum = <Item>(items: Map<string, Item>, count: (item: Item) => number): number =>
       items.values().reduce((total, item) => total + count(item), 0);
     return {
-      files: this.#positions.size + sum(this.#waiting, ({ path }) => this.#positions.has(path) ? 0 : 1),
+      files: this.#positions.size + sum(this.#waiting, ({ path }) => this.#positionOf(path) ? 0 : 1),
       filesPending: this.size,
       bytesRead: this.#bytesRead,
       bytesPending: sum(this.#waiting, ({ unread }) => unread),
@@ -98,6 +100,10 @@ export class Backlog {
       unknownLines: sum(this.#positions, ({ unknownLines }) => unknownLines),
       unreadable: this.#unreadable.list(),
     };
+  }
+
+  #positionOf(path: string): Position | undefined {
+    return this.#positions.get(path) ?? this.#positions.get(redactName(path));
   }
 
   #rememberChange(path: string, at: number): void {

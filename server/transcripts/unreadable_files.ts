@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { log } from "../../shared/log.ts";
+import { redactValue } from "../../shared/redact.ts";
 
 const FIRST_REST_MS = 1000;
 const LONGEST_REST_MS = 10 * 60_000;
@@ -32,7 +33,7 @@ export class UnreadableFiles {
     const listed = [];
     for (const [path, { error }] of this.#failures) {
       if (!existsSync(path)) this.#failures.delete(path);
-      else if (listed.push({ path, error }) === MAX_LISTED) break;
+      else if (listed.push(redactValue({ path, error })) === MAX_LISTED) break;
     }
     return listed;
   }

@@ -36,7 +36,7 @@ export async function query<Result>(connection: DuckDBConnection, statement: Sql
   }
 }
 
-export function timestamp(epochMs: number): DuckDBTimestampValue {
+function timestamp(epochMs: number): DuckDBTimestampValue {
   return new DuckDBTimestampValue(BigInt(Math.round(epochMs)) * 1000n);
 }
 

@@ -1,27 +1,23 @@
-import { type DuckDBAppender, type DuckDBConnection, DuckDBTimestampNanosecondsValue } from "@duckdb/node-api";
+import { type DuckDBAppender, type DuckDBConnection, DuckDBDataChunk } from "@duckdb/node-api";
 import { absentRows } from "../absent_rows.ts";
 import type { Writer } from "../engine.ts";
 import { type Sql, sql } from "../sql.ts";
-import type { ColumnType, Fields, Row, Table } from "../table.ts";
+import type { Fields, Row, Table } from "../table.ts";
+import { CHUNK_ROWS, fillChunk } from "./fill_chunk.ts";
 import { KeyFilters } from "./key_filters.ts";
 import type { MemoryLimit } from "./memory_limit.ts";
-import { query, timestamp } from "./query.ts";
+import { query } from "./query.ts";
 
-const APPEND: Record<ColumnType, (appender: DuckDBAppender, value: never) => void> = {
-  text: (appender, value: string) => appender.appendVarchar(value),
-  longText: (appender, value: string) => appender.appendVarchar(value),
-  integer: (appender, value: number) => appender.appendBigInt(BigInt(Math.round(value))),
-  float: (appender, value: number) => appender.appendDouble(value),
-  boolean: (appender, value: boolean) => appender.appendBoolean(value),
-  time: (appender, value: number) => appender.appendTimestamp(timestamp(value)),
-  nanos: (appender, value: bigint) => appender.appendTimestampNanoseconds(new DuckDBTimestampNanosecondsValue(value)),
-};
+interface Appending {
+  appender: DuckDBAppender;
+  chunk: DuckDBDataChunk;
+}
 
 /** Tables have no unique index, which would cost memory for every row: `add` looks for what it would double. */
 export class DuckDbWriter implements Writer {
   private readonly keys = new KeyFilters();
   /** An appender's buffers are freed only when it is collected, so each table keeps one. */
-  private readonly appenders = new Map<Table, DuckDBAppender>();
+  private readonly appenders = new Map<Table, Appending>();
 
   constructor(readonly connection: DuckDBConnection, private readonly memory: MemoryLimit) {}
 
@@ -47,19 +43,15 @@ export class DuckDbWriter implements Writer {
     if (rows.length === 0) return;
     await this.memory.makeRoom(this.connection, table, rows);
     this.keys.added(table, rows);
-    const appender = this.appenders.get(table) ?? await this.connection.createAppender(table.name, "main", "store");
-    this.appenders.set(table, appender);
+    const { appender, chunk } = this.appenders.get(table) ?? await this.openAppender(table);
     try {
-      for (const row of rows) {
-        for (const { field, type } of table.columns) {
-          const value = (row as Record<string, unknown>)[field];
-          if (value === undefined) appender.appendNull();
-          else APPEND[type](appender, value as never);
-        }
-        appender.endRow();
+      for (let start = 0; start < rows.length; start += CHUNK_ROWS, chunk.reset()) {
+        fillChunk(chunk, table.columns, rows.slice(start, start + CHUNK_ROWS));
+        appender.appendDataChunk(chunk);
       }
       appender.flushSync();
     } finally {
+      chunk.reset();
       appender.clear();
     }
   }
@@ -71,5 +63,11 @@ export class DuckDbWriter implements Writer {
 
   async remove(table: Table, where: Sql): Promise<void> {
     await this.query(sql`DELETE FROM ${table} WHERE ${where}`);
+  }
+
+  private async openAppender(table: Table): Promise<Appending> {
+    const appender = await this.connection.createAppender(table.name, "main", "store");
+    const chunk = DuckDBDataChunk.create(table.columns.map((_, index) => appender.columnType(index)));
+    return this.appenders.getOrInsert(table, { appender, chunk });
   }
 }
