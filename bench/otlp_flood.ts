@@ -16,12 +16,15 @@ const TEMPLATES = 8;
 const [ID_MARK, TIME_MARK] = [Buffer.from("<<<id>>>"), Buffer.from("<<time>>")];
 const TIME = String(TIME_MARK.readBigUInt64LE());
 
+/** Seeds each flood, so that no two send the same. */
+let floods = 0;
+
 export type FloodSignal = "traces" | "logs";
 
 export class Flood {
   /** The records that the server has acknowledged. */
   acknowledged = 0;
-  readonly #random = new Random(1);
+  readonly #random = new Random(++floods);
   readonly #texts = new Texts(this.#random, 1e6);
   readonly #templates: { bytes: Buffer<ArrayBuffer>; ids: number[]; times: number[] }[];
 

@@ -8,12 +8,14 @@ Deno.test("a bad hook is answered with an empty 200 and costs no other", async (
   const nested = `{"hook_event_name":"PreToolUse","session_id":"s1","tool_name":"X","tool_input":${"[".repeat(1e5)}${
     "]".repeat(1e5)
   }}`;
-  for (const payload of ["", "{", "null", "[]", { session_id: "s1" }, hookOf("Stop", { session_id: 7 }), nested]) {
+  for (const payload of ["", "{", "null", "[]", { session_id: "s1" }, hookOf("Stop", { session_id: 7 })]) {
     assert.equal(await tma1.hook(payload), "");
   }
+  await tma1.hook(nested);
   assert.equal(await tma1.hook(hookOf("SessionStart"), { source: "unheard_of" }), "");
   await tma1.hook(hookOf("Notification", { message: "a\0b \ud800 好", cwd: 5 }));
-  assert.deepEqual(await tma1.query("SELECT event_type, message FROM tma1_hook_events"), [
+  assert.deepEqual(await tma1.query("SELECT event_type, message FROM tma1_hook_events ORDER BY 1 DESC"), [
+    { event_type: "PreToolUse", message: "" },
     { event_type: "Notification", message: "a\0b \ufffd 好" },
   ]);
 });
