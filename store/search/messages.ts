@@ -2,7 +2,8 @@
 import { epochMs, isIn } from "../dialect.ts";
 import type { Reader } from "../engine.ts";
 import { originalBlocks } from "../published/messages.ts";
-import { join, type Sql, sql } from "../sql.ts";
+import { atTimes } from "../reports/at_times.ts";
+import { type Sql, sql } from "../sql.ts";
 import { messageBlocks } from "../tables.ts";
 import type { MessageKey } from "./search_index.ts";
 
@@ -55,12 +56,9 @@ export function inSessions(sessionIds: readonly string[]): Sql {
 /** In the order of `keys`, without any that are no longer stored. */
 export async function loadMessages(reader: Reader, keys: readonly MessageKey[]): Promise<Message[]> {
   if (keys.length === 0) return [];
-  // The first list of times rules out whole row groups, and the second single rows before their text is unpacked.
   const rows = await reader.query<Message>(sql`
     SELECT session_id, message_id, ts, message_type, author, content, tool_name, agent_id FROM ${messageBlocks}
-    WHERE ${inSessions(keys.map(({ sessionId }) => sessionId))}
-      AND ts IN (${join(keys.map(({ ts }) => sql`${new Date(ts)}`))})
-      AND ${epochMs(sql`ts`)} IN (${join(keys.map(({ ts }) => sql`${ts}`))})`);
+    WHERE ${inSessions(keys.map(({ sessionId }) => sessionId))} AND ${atTimes(keys.map(({ ts }) => ts))}`);
   const byIdentity = new Map(rows.map((row) => [identityOf(row), row]));
   return keys.flatMap((key) => byIdentity.get(identityOf(key)) ?? []);
 }

@@ -1,7 +1,8 @@
 import { clipText } from "../../../shared/clip.ts";
 import type { Reader } from "../../engine.ts";
-import { join, sql } from "../../sql.ts";
+import { sql } from "../../sql.ts";
 import { activity, messageBlocks } from "../../tables.ts";
+import { atTimes } from "../at_times.ts";
 import type { SessionHead } from "./heads.ts";
 
 const TEXT_CHARS = 16_000;
@@ -22,7 +23,7 @@ export async function exchange(reader: Reader, { sessionId, title }: SessionHead
   );
   const times = spans.flatMap(({ author, earliest, latest }) => author === "person" ? [earliest, latest] : [latest]);
   const blocks = times.length === 0 ? [] : await reader.query<{ ts: number; author: string; content: string }>(sql`
-    SELECT ts, author, content FROM ${said} AND ts IN (${join(times.map((ts) => sql`${new Date(ts)}`))})
+    SELECT ts, author, content FROM ${said} AND ${atTimes(times)}
     ORDER BY ts, "position"`);
 
   /** A prompt or an answer may be several blocks, such as an image and its question. */
