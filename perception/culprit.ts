@@ -1,4 +1,4 @@
-import { normalPath, resolvePath } from "./paths.ts";
+import { isCode, normalPath, resolvePath } from "./paths.ts";
 import type { Step } from "./shell/read_command.ts";
 import type { ErrorSite } from "./shell/read_output.ts";
 import type { Thread } from "./thread.ts";
@@ -6,7 +6,6 @@ import { MINUTE } from "./time.ts";
 
 /** How long after an edit a failure may be put down to it. */
 export const AFTER_EDIT = 10 * MINUTE;
-const NOT_CODE = /\.(md|json|txt|ya?ml|toml)$/;
 /** Every package of a workspace has one. */
 const COMMON_NAME = /(^|\/)(index|mod|lib|__init__)\.\w+$/;
 
@@ -14,7 +13,7 @@ const COMMON_NAME = /(^|\/)(index|mod|lib|__init__)\.\w+$/;
 export function culpritOf(thread: Thread, sites: ErrorSite[], steps: Step[], ts: number): ErrorSite | undefined {
   for (const site of sites) {
     const path = knownFile(thread, site.path, steps);
-    if (path === undefined || NOT_CODE.test(path)) continue;
+    if (path === undefined || !isCode(path)) continue;
     if (ts - (thread.views.get(path)?.editedAt ?? 0) <= AFTER_EDIT) return { ...site, path };
   }
   return undefined;

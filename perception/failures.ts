@@ -1,4 +1,6 @@
 import { culpritOf } from "./culprit.ts";
+import { isCode, isTestFile } from "./paths.ts";
+import type { Session } from "./session.ts";
 import { pushRecent } from "../shared/recent_map.ts";
 import type { Step } from "./shell/read_command.ts";
 import { type Diagnosis, type ErrorSite, showsPassed } from "./shell/read_output.ts";
@@ -94,6 +96,13 @@ export function showsProgress(runs: FailedRun[], errorOf = (run: FailedRun): unk
   const [first] = runs;
   const tried = runs.some((run) => first && (run.actedAt > first.ts || run.line !== first.line));
   return tried && runs.length <= MAX_PROGRESS && new Set(runs.map(errorOf)).size === runs.length;
+}
+
+/** A test that is written before its code is meant to fail, so one failure is excused while only tests have been edited. */
+export function excusedFailures({ ts, failedTests }: FailedRun, { edits, project }: Session): number {
+  if (failedTests.length === 0) return 0;
+  const recent = edits.filter((edit) => edit.ts <= ts && ts - edit.ts <= RECENT && isCode(edit.path));
+  return recent.length > 0 && recent.every(({ path }) => isTestFile(path, project?.root)) ? 1 : 0;
 }
 
 /** The thread's failures, newest first, each with only its runs of the last half hour. */

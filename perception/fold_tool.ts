@@ -66,6 +66,7 @@ function callOf(session: Session, thread: Thread, event: ToolEvent): Call {
   const startedAt = event.ts - (event.durationMs ?? 0);
   const call: Call = { toolName, action: "other", paths: [], background: false, startedAt };
   thread.calls.set(id, call);
+  thread.callCount++;
   session.toolCallCount++;
   session.toolCounts.set(toolName, (session.toolCounts.get(toolName) ?? 0) + 1);
   return call;
@@ -85,8 +86,11 @@ function judgeRun(thread: Thread, line: string, shell: ShellCommand, event: Tool
   const mayHideFailure = shell.steps.some((step) => step.masked && step.purpose !== "run");
   const diagnosis = exitedBadly || mayHideFailure ? readOutput(output) : undefined;
   if (diagnosis && (!inferred || diagnosis.showsFailure)) {
+    if (shell.reverts) thread.failedWithoutEditsAt = ts;
     return recordFailure(thread, shell.steps, {
       ...diagnosis,
+      // An error that appears once edits are taken away is not their doing.
+      sites: shell.reverts ? [] : diagnosis.sites,
       ts,
       line,
       inferred,

@@ -1,6 +1,8 @@
 /** Paths are handled as text, because a replayed session may come from another system. */
 
 const MAX_SHOWN = 60;
+const NOT_CODE = /\.(md|json|txt|ya?ml|toml)$/;
+const TEST_FILE = /[._-](test|spec)s?\.\w+$|(^|\/)test_[^/]*$|(^|\/)(\w+_test|tests?|__tests__|spec)\//;
 
 /** `path` made absolute against `folder`, with forward slashes and no dot segments. */
 export function resolvePath(folder: string, path: string): string {
@@ -26,10 +28,22 @@ export function isBelow(folder: string, path: string): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }
 
+export function isCode(path: string): boolean {
+  return !NOT_CODE.test(path);
+}
+
+export function isTestFile(path: string, root: string | undefined): boolean {
+  return TEST_FILE.test(inCheckout(path, root));
+}
+
+function inCheckout(path: string, root: string | undefined): string {
+  const folder = root === undefined ? undefined : `${normalPath(root)}/`;
+  return folder !== undefined && path.startsWith(folder) ? path.slice(folder.length) : path;
+}
+
 /** Relative to the checkout where it can be, and short. */
 export function showPath(path: string, root: string | undefined): string {
-  const folder = root === undefined ? undefined : `${normalPath(root)}/`;
-  const shown = folder !== undefined && path.startsWith(folder) ? path.slice(folder.length) : path;
+  const shown = inCheckout(path, root);
   const segments = shown.split("/");
   return shown.length > MAX_SHOWN && segments.length > 3 ? `.../${segments.slice(-3).join("/")}` : shown;
 }

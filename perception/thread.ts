@@ -29,7 +29,11 @@ export interface Peer {
 export interface FileView {
   readAt: number;
   editedAt: number;
+  /** How many calls the thread had begun when it last read the file. */
+  readAtCall: number;
 }
+
+const UNSEEN: FileView = { readAt: 0, editedAt: 0, readAtCall: 0 };
 
 /** What someone else did to a file after the thread last read it. */
 export interface UnreadChange {
@@ -40,6 +44,9 @@ export interface UnreadChange {
   lastAt: number;
   /** When the thread had last read or edited the file before that; 0 if it never had. */
   knownAt: number;
+  /** The thread's view of the file, and how many calls it had begun, when the first change came. */
+  viewBefore: FileView;
+  firstAtCall: number;
   /** When the thread first edited the file on top of the change. */
   editedOverAt?: number;
 }
@@ -57,33 +64,41 @@ export class Thread {
   blockedThisTurn = false;
   /** The marks of the context block's sections as this thread last got them. */
   sections: Record<string, string> = {};
+  callCount = 0;
   lastEditAt = 0;
   /** The end of the latest call that succeeded and can have changed something. */
   lastActAt = 0;
+  /** When a run last failed on a line that had first taken edits away. */
+  failedWithoutEditsAt = 0;
   turnStartedAt = 0;
 
   constructor(readonly agentId?: string) {}
 
   read(path: string, ts: number): void {
-    this.#view(path).readAt = ts;
+    Object.assign(this.#view(path), { readAt: ts, readAtCall: this.callCount });
     this.humanChanges.delete(path);
     this.peerChanges.delete(path);
   }
 
   edit(path: string, ts: number): void {
     this.#view(path).editedAt = this.lastEditAt = ts;
-    const change = this.humanChanges.get(path);
-    if (change) change.editedOverAt ??= ts;
+    for (const change of [this.humanChanges.get(path), this.peerChanges.get(path)]) {
+      if (change) change.editedOverAt ??= ts;
+    }
   }
 
   noteChange(path: string, ts: number, peer?: Peer): void {
-    const { readAt, editedAt } = this.views.get(path) ?? { readAt: 0, editedAt: 0 };
+    const view = this.views.get(path) ?? UNSEEN;
+    const { readAt, editedAt } = view;
     // A sensor reports late, so the thread may have read the change already.
     if (readAt > ts) return;
     const knownAt = Math.max(readAt, editedAt);
     if (knownAt === 0 && (peer || this.agentId !== undefined)) return;
     const changes = peer ? this.peerChanges : this.humanChanges;
-    const change = changes.touch(path, () => ({ path, firstAt: ts, lastAt: ts, knownAt }));
+    const change = changes.touch(
+      path,
+      () => ({ path, firstAt: ts, lastAt: ts, knownAt, viewBefore: { ...view }, firstAtCall: this.callCount }),
+    );
     Object.assign(change, { peer, lastAt: ts });
     if (editedAt > ts) change.editedOverAt ??= editedAt;
   }
@@ -94,6 +109,6 @@ export class Thread {
   }
 
   #view(path: string): FileView {
-    return this.views.touch(path, () => ({ readAt: 0, editedAt: 0 }));
+    return this.views.touch(path, () => ({ ...UNSEEN }));
   }
 }

@@ -1,11 +1,10 @@
 import { type Failure, recentFailures, showsProgress } from "../failures.ts";
 import { inline } from "../inline.ts";
-import { showPath } from "../paths.ts";
+import { isTestFile, showPath } from "../paths.ts";
 import type { ErrorSite } from "../shell/read_output.ts";
 import type { Detection, Rule, Scene } from "./rule.ts";
 
 const FAILURES_TO_BLOCK = 3;
-const TEST_FILE = /[._-](test|spec)s?\.\w+$|(^|\/)test_[^/]*$|(^|\/)(\w+_test|tests?|__tests__|spec)\//;
 
 /** A build or a test fails with an error in a file that the agent has just edited. */
 export const buildBrokenAfterMyEdit: Rule = {
@@ -48,5 +47,5 @@ function isBreakage({ latest, steps }: Failure, { path, line }: ErrorSite, { ses
   if (latest.unseen) return true;
   const isBuild = steps.every(({ purpose }) => purpose === "build" || purpose === "test");
   const editedSince = (thread.views.get(path)?.editedAt ?? 0) > latest.ts;
-  return isBuild && line !== undefined && !editedSince && !TEST_FILE.test(showPath(path, session.project?.root));
+  return isBuild && line !== undefined && !editedSince && !isTestFile(path, session.project?.root);
 }

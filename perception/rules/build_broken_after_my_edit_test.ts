@@ -96,3 +96,15 @@ Deno.test("build_broken_after_my_edit takes a workspace's short path only if it 
   assert.equal(agent.fail("turbo check", `cli:check: ${TYPE_ERROR.replace("cart", "api")}`), undefined);
   assert.match(agent.fail("turbo typecheck", `web:typecheck: ${TYPE_ERROR}`)!.text, /Fix web\/src\/cart.ts:12/);
 });
+
+Deno.test("build_broken_after_my_edit does not blame an edit that the same line took away", () => {
+  for (
+    const [first, expected] of [["git checkout HEAD -- cart.go", []], ["git stash pop", [
+      "build_broken_after_my_edit",
+    ]]] as const
+  ) {
+    const agent = new Stage().agent();
+    agent.edit("cart.go");
+    assert.deepEqual(kindsOf(agent.fail(`${first} && go build ./...`, "./cart.go:7:2: undefined: tax")), expected);
+  }
+});

@@ -1,4 +1,4 @@
-import { recentFailures, showsProgress } from "../failures.ts";
+import { excusedFailures, recentFailures, showsProgress } from "../failures.ts";
 import { inline } from "../inline.ts";
 import type { Rule } from "./rule.ts";
 
@@ -7,7 +7,7 @@ const FAILURES = 3;
 /** One command has failed three times in half an hour, with no pass between. */
 export const repeatedFailedBuild: Rule = {
   kind: "repeated_failed_build",
-  detect: ({ thread, now }) =>
+  detect: ({ session, thread, now }) =>
     recentFailures(thread, now).flatMap((failure) => {
       const { runs, latest, steps } = failure;
       const progressing = showsProgress(runs);
@@ -24,7 +24,7 @@ export const repeatedFailedBuild: Rule = {
         since: failure.since,
         at: latest.ts,
         blocksStop: true,
-        onlyAtStop: progressing,
+        onlyAtStop: progressing || runs.length < FAILURES + excusedFailures(latest, session),
       };
     }),
 };

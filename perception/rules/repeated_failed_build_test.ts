@@ -199,3 +199,17 @@ Deno.test("a failure is fixed once another command shows each of its tests passi
   agent.run("go test -v -run TestTotal ./cart", "--- PASS: TestTotal_Empty (0.01s)");
   assert.equal(agent.stop(), undefined);
 });
+
+Deno.test("repeated_failed_build interrupts a run later while only tests have been edited, but still blocks Stop", () => {
+  const failThrice = (output: string) => {
+    const agent = new Stage({ disabledRules: ["test_stuck", "tool_loop"] }).agent();
+    agent.edit("cart_test.go");
+    agent.fail("go test ./...", output, 3);
+    return agent;
+  };
+  const red = "--- FAIL: TestTotal (0.00s)\nFAIL";
+  assert.deepEqual(failThrice(red).kinds, []);
+  assert.deepEqual(kindsOf(failThrice(red).fail("go test ./...", red)), ["repeated_failed_build"]);
+  assert.deepEqual(kindsOf(failThrice(red).stop()), ["repeated_failed_build"]);
+  assert.deepEqual(failThrice("go: cannot find main module").kinds, ["repeated_failed_build"]);
+});

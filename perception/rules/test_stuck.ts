@@ -1,4 +1,4 @@
-import { type FailedRun, recentFailures, showsProgress } from "../failures.ts";
+import { excusedFailures, type FailedRun, recentFailures, showsProgress } from "../failures.ts";
 import { inline } from "../inline.ts";
 import type { Detection, Rule, Scene } from "./rule.ts";
 
@@ -7,19 +7,22 @@ const ATTEMPTS = 3;
 /** The same test keeps failing, under one command or under several. */
 export const testStuck: Rule = {
   kind: "test_stuck",
-  detect({ thread, now }: Scene): Detection[] {
+  detect({ session, thread, now }: Scene): Detection[] {
     const failures = recentFailures(thread, now).filter(({ steps }) => steps.some((step) => step.purpose === "test"));
     const [failure] = failures;
     if (!failure) return [];
     const { latest } = failure;
-    const runs = failures.flatMap((other) => other.runs).sort((a, b) => a.ts - b.ts);
+    const needed = ATTEMPTS + excusedFailures(latest, session);
+    // Runs up to a check without the agent's edits were spent on learning that the failure is older than they are.
+    const counts = (run: FailedRun): boolean => run.ts > thread.failedWithoutEditsAt;
+    const runs = failures.flatMap((other) => other.runs).filter(counts).sort((a, b) => a.ts - b.ts);
     const attemptsAt = (test?: string): FailedRun[] =>
       test === undefined
-        ? failure.runs.filter((run) => run.signature === latest.signature)
+        ? failure.runs.filter((run) => counts(run) && run.signature === latest.signature)
         : runs.filter((run) => run.failedTests.includes(test)).filter(isAttempt);
-    const test = latest.failedTests.find((test) => attemptsAt(test).length >= ATTEMPTS);
+    const test = latest.failedTests.find((test) => attemptsAt(test).length >= needed);
     const attempts = attemptsAt(test);
-    if (attempts.length < ATTEMPTS || showsProgress(attempts, (run) => run.error?.replace(/\d+/g, ""))) return [];
+    if (attempts.length < needed || showsProgress(attempts, (run) => run.error?.replace(/\d+/g, ""))) return [];
     return [{
       subject: "tests",
       cause: failure.key,

@@ -29,3 +29,31 @@ Deno.test("test_stuck and repeated_failed_build tell one cause in one line", () 
   assert.deepEqual(kindsOf(advice), ["repeated_failed_build", "test_stuck"]);
   assert.equal(advice!.text.match(/^ {2}- /gm)!.length, 1);
 });
+
+Deno.test("test_stuck excuses one failure while only tests have been edited", () => {
+  for (
+    const [files, failures] of [[["tests/test_cart.py", "plan.md"], 4], [["tests/test_cart.py", "cart.py"], 3]] as const
+  ) {
+    const agent = new Stage({ disabledRules: ["repeated_failed_build", "tool_loop"] }).agent();
+    for (const file of files) agent.edit(file);
+    agent.fail("pytest", failing("test_total"), failures - 1);
+    agent.edit("cart.py");
+    assert.deepEqual(agent.kinds, []);
+    assert.deepEqual(kindsOf(agent.fail("pytest", failing("test_total"))), ["test_stuck"]);
+  }
+});
+
+Deno.test("test_stuck counts afresh once the agent has seen the failure without its edits", () => {
+  const agent = new Stage({ disabledRules: ["repeated_failed_build"] }).agent();
+  const attempt = () => {
+    agent.edit("cart.py");
+    return agent.fail("pytest", failing("test_total"));
+  };
+  attempt();
+  attempt();
+  agent.run("git stash && pytest | tail; git stash pop", failing("test_total"));
+  attempt();
+  attempt();
+  assert.deepEqual(agent.kinds, []);
+  assert.deepEqual(kindsOf(attempt()), ["test_stuck"]);
+});

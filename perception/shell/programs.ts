@@ -54,6 +54,16 @@ export function purposeOf([program = "", ...args]: string[]): Purpose {
   return CHORES.has(name) ? "chore" : "run";
 }
 
+/** Whether edits are missing from the working tree after this command, given whether they were `before`. */
+export function revertsEdits([program = "", ...args]: string[], before: boolean): boolean {
+  if (programName(program) !== "git") return before;
+  const command = gitCommand(args);
+  const rest = args.slice(args.indexOf(command) + 1);
+  const [action = "push"] = rest;
+  if (command === "stash") return /^(push$|save$|-)/.test(action) || (before && !/^(pop|apply)$/.test(action));
+  return before || (command === "checkout" ? rest.includes("--") : command === "restore" && !rest.includes("--staged"));
+}
+
 function gitCommand(args: string[]): string {
   return args.find((arg, index) => !arg.startsWith("-") && !/^-c$/i.test(args[index - 1] ?? "")) ?? "";
 }

@@ -1,5 +1,5 @@
 import { resolvePath } from "../paths.ts";
-import { PAGERS, programName, type Purpose, purposeOf } from "./programs.ts";
+import { PAGERS, programName, type Purpose, purposeOf, revertsEdits } from "./programs.ts";
 import { type SimpleCommand, splitCommand } from "./split_command.ts";
 
 /** A program whose passing or failing matters. */
@@ -24,6 +24,8 @@ export interface ShellCommand {
   waits: boolean;
   /** True if the line can fail although its steps passed, as in `npm test | grep FAIL`. */
   failsForOthers: boolean;
+  /** True if it takes edits away before its first step, as `git stash && npm test` does. */
+  reverts: boolean;
 }
 
 const MAX_LENGTH = 8000;
@@ -40,6 +42,7 @@ export function readCommand(line: string, cwd: string): ShellCommand {
     detaches: false,
     waits: false,
     failsForOthers: false,
+    reverts: false,
   };
   let folder = resolvePath(cwd, ".");
   let masked = false;
@@ -63,6 +66,7 @@ export function readCommand(line: string, cwd: string): ShellCommand {
       read.steps.push({ key, text, folder, purpose, masked: isMasked[index] ?? false });
     }
     read.mayWrite ||= command.redirects || purpose !== "look";
+    if (read.steps.length === 0) read.reverts = revertsEdits(words, read.reverts);
     read.detaches ||= command.then === "&";
     read.waits ||= program === "sleep";
     // After `make ||` or `make;`, an `exit` passes on what make did.

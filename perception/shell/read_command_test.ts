@@ -43,3 +43,22 @@ Deno.test("readCommand takes any text, and a folder changes only its keys", asyn
     { seed: 1, numRuns: 200 },
   );
 });
+
+Deno.test("readCommand tells a run without the latest edits from others", () => {
+  const reverts = (line: string) => readCommand(line, "/app").reverts;
+  for (const git of ["stash", "-C x stash -u", "stash push a.c", "checkout HEAD -- a.c", "restore a.c"]) {
+    assert.equal(reverts(`git ${git} && make`), true, git);
+    assert.equal(reverts(`make && git ${git}`), false, git);
+  }
+  for (
+    const git of [
+      "stash pop",
+      "stash list",
+      "checkout -b fix",
+      "restore --staged a.c",
+      "stash && git pull && git stash pop",
+    ]
+  ) {
+    assert.equal(reverts(`git ${git} && make`), false, git);
+  }
+});
