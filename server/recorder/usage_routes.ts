@@ -13,7 +13,15 @@ const time = v.optional(v.pipe(v.number(), v.check((ts) => new Date(ts).toJSON()
 const text = v.optional(v.string());
 
 const Question = v.object({
-  filter: v.object({ since: time, until: time, agentSource: text, project: text, model: text, sessionId: text }),
+  filter: v.object({
+    since: time,
+    until: time,
+    agentSource: text,
+    project: text,
+    model: text,
+    host: text,
+    sessionId: text,
+  }),
   groupBy: v.array(v.string()),
   timeZone: v.string(),
 });
