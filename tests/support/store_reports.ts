@@ -95,7 +95,7 @@ async function samplesOf(reader: Reader): Promise<Record<string, unknown[]>> {
     timeZone: [ZONE, "Asia/Kathmandu"],
     host: [HOST],
     limit: [1000, 3],
-    actionLimit: [50],
+    "sessionSummary.parts": [{ actionLimit: 50 }],
     window: [5],
     severity: [undefined, "high"],
     head: heads,
