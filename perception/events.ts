@@ -308,6 +308,22 @@ export interface AdviceEvent extends InSession {
   sections?: Record<string, string>;
 }
 
+/** A match of a pattern that a careful user would want to look at. It is no verdict. */
+export interface Signal {
+  category: "command" | "fetch" | "injection" | "secret";
+  /** The pattern, the host or the kind of secret. */
+  label: string;
+  severity: Finding["severity"];
+  excerpt: string;
+}
+
+/** A signal in a tool call, or else in a message. It is derived from other events, after the adapter has run. */
+export interface SignalEvent extends InSession, Signal {
+  kind: "signal";
+  toolUseId?: string;
+  messageId?: string;
+}
+
 export type Event =
   | SessionEvent
   | TraceEvent
@@ -321,7 +337,8 @@ export type Event =
   | ChangeEvent
   | BuildEvent
   | ProfileEvent
-  | AdviceEvent;
+  | AdviceEvent
+  | SignalEvent;
 
 export type EventOf<Kind extends Event["kind"]> = Extract<Event, { kind: Kind }>;
 

@@ -18,7 +18,6 @@ import { foldTool, tellOfChange } from "./fold_tool.ts";
 import { normalPath } from "./paths.ts";
 import { RecentMap } from "../shared/recent_map.ts";
 import { RULES } from "./rules/registry.ts";
-import type { Rule } from "./rules/rule.ts";
 import {
   buildSection,
   externalSection,
@@ -60,11 +59,9 @@ export class Perception {
   readonly #sessions = new RecentMap<string, Session>(200);
   readonly #checkouts = new RecentMap<string, Checkout>(100);
   readonly #recaps = new RecentMap<string, RecapEvent>(200);
-  readonly #rules: Rule[];
 
-  constructor(private readonly options: PerceptionOptions = {}) {
-    this.#rules = RULES.filter((rule) => !options.disabledRules?.includes(rule.kind));
-  }
+  /** @param options are read at each use, since settings may change. */
+  constructor(private readonly options: PerceptionOptions = {}) {}
 
   observe(event: Event): void {
     switch (event.kind) {
@@ -207,8 +204,9 @@ export class Perception {
   }
 
   #standing(session: Session, thread: Thread, now: number): Standing[] {
-    const { contextPressureThreshold } = this.options;
-    return standingFindings(this.#rules, { session, thread, now, contextPressureThreshold });
+    const { contextPressureThreshold, disabledRules } = this.options;
+    const rules = RULES.filter((rule) => !disabledRules?.includes(rule.kind));
+    return standingFindings(rules, { session, thread, now, contextPressureThreshold });
   }
 
   #sections(session: Session, thread: Thread, now: number): Section[] {

@@ -9,7 +9,7 @@ import { Outbox } from "./outbox.ts";
 import { prepareEvents } from "./prepare.ts";
 
 /** Stored, but of no use to perception. */
-const UNFOLDED = new Set<Event["kind"]>(["call", "message", "quota"]);
+const UNFOLDED = new Set<Event["kind"]>(["call", "message", "quota", "signal"]);
 /** A store that takes no writes must not silence the hooks for long. */
 const DRAIN_MS = 2000;
 

@@ -4,6 +4,7 @@ import { clipJson, clipText } from "../shared/clip.ts";
 import { parseJson } from "../shared/parse_json.ts";
 import { resolveProject } from "../shared/project.ts";
 import { redact, redactName, redactValue } from "../shared/redact.ts";
+import { signalsIn } from "./signals.ts";
 
 /** In UTF-16 units. */
 const LIMITS = {
@@ -30,7 +31,7 @@ export async function prepareEvents(events: readonly Event[]): Promise<Event[]> 
     if (event.kind === "session" && event.cwd) event.project = await resolveProject(event.cwd);
     scrubNames(event);
   }
-  return prepared;
+  return prepared.concat(signalsIn(prepared));
 }
 
 /** What `scrub` has not seen to. It goes by no list of fields, so that a new one is covered too. */

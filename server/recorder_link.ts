@@ -28,6 +28,11 @@ export class RecorderLink {
     return past;
   }
 
+  async adjust(settings: Settings): Promise<void> {
+    await this.#opened.promise;
+    await this.#worker.api.adjust(settings);
+  }
+
   recall(): Promise<Event[]> {
     return this.#worker.api.recall();
   }

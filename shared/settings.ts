@@ -1,9 +1,12 @@
 import { join } from "node:path";
 import { messageOf, UserError } from "./errors.ts";
+import { lifetime } from "./lifetime.ts";
 import { type Environment, stateDir } from "./paths.ts";
 
 export const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
 export type LogLevel = (typeof LOG_LEVELS)[number];
+
+const LLM_PROVIDERS = ["anthropic", "openai"] as const;
 
 export const STORAGES = ["embedded", "greptimedb"] as const;
 /** In the order of their default numbers. */
@@ -32,6 +35,10 @@ export interface Settings {
   queryConcurrency: number;
   /** How long anything is kept. Without it, for ever. */
   dataTtlMs?: number;
+  /** For the review of prompts, which runs only when the user asks for it. */
+  llmApiKey?: string;
+  llmProvider: (typeof LLM_PROVIDERS)[number];
+  llmModel?: string;
   /** What this machine is called in the `host` column. */
   machineName?: string;
   storage: (typeof STORAGES)[number];
@@ -55,11 +62,12 @@ type Parser<Value> = (text: string) => Value;
 /**
  * Each setting `name` comes from the variable `TMA1_NAME`, else from `settings.json` in the data folder.
  *
+ * @param unsaved is read as if it stood in that file.
  * @throws {UserError} naming the setting that is wrong and what it should be.
  */
-export function loadSettings(env: Environment = Deno.env.toObject()): Settings {
+export function loadSettings(env: Environment = Deno.env.toObject(), unsaved: Record<string, unknown> = {}): Settings {
   const dataDir = stateDir(env, "TMA1_DATA_DIR", ".tma1");
-  const saved = readSaved(settingsPath(dataDir));
+  const saved = { ...readSaved(settingsPath(dataDir)), ...unsaved };
 
   function read<Value>(name: string, parse: Parser<Value>): Value | undefined {
     const variable = `TMA1_${name.toUpperCase()}`;
@@ -67,7 +75,8 @@ export function loadSettings(env: Environment = Deno.env.toObject()): Settings {
     try {
       return text === "" ? undefined : parse(text);
     } catch (error) {
-      const place = env[variable] ? variable : `"${name}" in ${settingsPath(dataDir)}`;
+      const file = name in unsaved ? "" : ` in ${settingsPath(dataDir)}`;
+      const place = env[variable] ? variable : `"${name}"${file}`;
       throw new UserError(`${place} must be ${messageOf(error)}, but it is "${text}".`);
     }
   }
@@ -86,6 +95,9 @@ export function loadSettings(env: Environment = Deno.env.toObject()): Settings {
     contextPressureThreshold: read("context_pressure_threshold", integer(1, 100_000_000)),
     dataTtlMs: read("data_ttl", lifetime),
     queryConcurrency: read("query_concurrency", integer(1, 32)) ?? 4,
+    llmApiKey: read("llm_api_key", String),
+    llmProvider: read("llm_provider", oneOf(LLM_PROVIDERS)) ?? "anthropic",
+    llmModel: read("llm_model", String),
     machineName: read("machine_name", String),
     storage: read("storage", oneOf(STORAGES)) ?? (databaseUrl ? "greptimedb" : "embedded"),
     databaseUrl,
@@ -115,7 +127,7 @@ export function dashboardUrl(settings: Pick<Settings, "host" | "port">): string 
   return serverUrl(settings).replace("//127.0.0.1:", "//localhost:");
 }
 
-function readSaved(path: string): Record<string, unknown> {
+export function readSaved(path: string): Record<string, unknown> {
   try {
     return { ...JSON.parse(new TextDecoder().decode(Deno.readFileSync(path)).trim() || "{}") };
   } catch (error) {
@@ -143,19 +155,6 @@ function oneOf<Choice extends string>(choices: readonly Choice[]): Parser<Choice
 function releaseTag(text: string): string | undefined {
   if (/^v?\d+\.\d+\.\d+(-[\w.-]+)?$/.test(text)) return text.replace(/^v?/, "v");
   if (text !== "latest") throw new Error("a release's tag, such as v1.1.4");
-}
-
-const DAY_S = 24 * 60 * 60;
-const UNIT_SECONDS = new Map(
-  Object.entries({ s: 1, m: 60, h: 3600, d: DAY_S, w: 7 * DAY_S, M: 30 * DAY_S, y: 365 * DAY_S }),
-);
-
-function lifetime(text: string): number | undefined {
-  if (text.toLowerCase() === "forever") return undefined;
-  const [, count, unit = ""] = /^(\d{1,9})(.)$/.exec(text) ?? [];
-  const seconds = Number(count) * (UNIT_SECONDS.get(unit) ?? 0);
-  if (seconds > 0) return seconds * 1000;
-  throw new Error(`forever, or a whole number above 0 and one of ${[...UNIT_SECONDS.keys()].join(", ")}, such as 90d`);
 }
 
 function flag(text: string): boolean {

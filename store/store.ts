@@ -45,7 +45,8 @@ export class Store implements Reader {
     readonly engine: Engine,
     readonly host: string,
     private readonly isShared: boolean,
-    private readonly ttlMs?: number,
+    /** How long anything is kept. */
+    public ttlMs?: number,
   ) {}
 
   /**
@@ -116,7 +117,8 @@ export class Store implements Reader {
     const [result, tombstones] = await this.engine.write(async (writer) => {
       const tombstones = this.#tombstones?.areFresh
         ? this.#tombstones
-        : await Tombstones.load(writer, host, this.isShared, this.ttlMs);
+        : await Tombstones.load(writer, host, this.isShared);
+      tombstones.ttlMs = this.ttlMs ?? Infinity;
       // Should the write fail, they may hold more than was stored.
       this.#tombstones = undefined;
       return [await work(writer, tombstones, { host, price: (call) => this.prices.price(call) }), tombstones] as const;

@@ -106,6 +106,24 @@ export const toolCalls = new Table("tma1_tool_calls", ["toolKey"], {
   errorSummary: "text?",
 });
 
+/** The start of each prompt that a person typed. */
+export const typedPrompts = new Table("tma1_typed_prompts", ["messageId", "sessionId"], {
+  ...inSession,
+  messageId: "text",
+  content: "text",
+});
+
+export const securitySignals = new Table("tma1_security_signals", ["signalId", "sessionId"], {
+  ...inSession,
+  signalId: "text",
+  category: "text",
+  label: "text",
+  severity: "text",
+  excerpt: "text",
+  toolUseId: "text?",
+  messageId: "text?",
+});
+
 /** Every hook, and the lifecycle events of transcripts. `toolInput` and `metadata` are JSON. */
 export const activity = new Table("tma1_activity", ["sessionId", "eventId"], {
   ...inSession,
@@ -321,6 +339,8 @@ export const TABLES: readonly Table[] = [
   traceSessions,
   messageBlocks,
   toolCalls,
+  typedPrompts,
+  securitySignals,
   activity,
   quotaReadings,
   advice,

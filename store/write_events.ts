@@ -3,6 +3,7 @@ import { digest } from "../shared/digest.ts";
 import { countCalls, type Pricer } from "./calls/count.ts";
 import type { Call } from "./calls/merge.ts";
 import type { Writer } from "./engine.ts";
+import { writeExtracts } from "./extracts.ts";
 import { mergeRows } from "./merge_rows.ts";
 import { mergeSessions, sessionPart } from "./sessions.ts";
 import * as tables from "./tables.ts";
@@ -26,6 +27,7 @@ export async function writeEvents(writer: Writer, events: readonly Event[], cont
   const byKind = Object.groupBy(placed, ({ kind }) => kind) as ByKind;
   const { host } = context;
   await writeConversations(writer, byKind, host);
+  await writeExtracts(writer, byKind, host);
   await writeAdvice(writer, byKind, host);
   await writeSensed(writer, byKind, host);
 

@@ -79,7 +79,7 @@ export function readCommand(line: string, cwd: string): ShellCommand {
 }
 
 /** `bash -lc "…"` runs what is inside it. */
-function unwrapShell(command: SimpleCommand): SimpleCommand[] {
+export function unwrapShell(command: SimpleCommand): SimpleCommand[] {
   const [program = "", flag = "", script] = command.words;
   if (!/^(ba|z)?sh$/.test(programName(program)) || !/^-l?c$/.test(flag) || script === undefined) return [command];
   const inner = splitCommand(script);
@@ -87,7 +87,7 @@ function unwrapShell(command: SimpleCommand): SimpleCommand[] {
   return last ? [...inner, { ...last, then: command.then, redirects: last.redirects || command.redirects }] : [];
 }
 
-function withoutPrefixes(words: string[]): string[] {
+export function withoutPrefixes(words: string[]): string[] {
   let rest = words;
   for (;;) {
     const prefix = PREFIX.exec(`${rest.slice(0, 12).map((word) => word.replace(/\s/g, "_")).join(" ")} `)?.[0];

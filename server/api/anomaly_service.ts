@@ -11,6 +11,7 @@ import { anomalies, anomalyTotals } from "../../store/reports/anomalies.ts";
 import { anomalyBudget } from "../../store/reports/anomaly_budget.ts";
 import { anomalyFollowRate } from "../../store/reports/anomaly_follow_rate.ts";
 import type { Filter } from "../../store/reports/filter.ts";
+import { within } from "./within.ts";
 
 const DAYS = { usual: 7, max: 30 };
 const LIMIT = { usual: 50, max: 500 };
@@ -48,10 +49,6 @@ export class AnomalyReports {
     const rates = await anomalyFollowRate(this.reader, Date.now() - days * 24 * HOUR, window);
     return { days, window, byKind: Object.fromEntries(rates.map(({ kind, ...rate }) => [kind, rate])) };
   }
-}
-
-function within({ usual, max }: { usual: number; max: number }, asked: number): number {
-  return asked > 0 ? Math.min(asked, max) : usual;
 }
 
 function nowIn(timeZone?: string): Temporal.ZonedDateTime {

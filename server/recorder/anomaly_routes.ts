@@ -1,14 +1,13 @@
-import { create, type DescMessage, type JsonValue, type MessageInitShape, toJson } from "@bufbuild/protobuf";
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import { HOUR } from "../../perception/time.ts";
 import {
   GetAnomalyBudgetResponseSchema,
   GetFollowRateResponseSchema,
   SentAnomalySchema,
 } from "../../proto/gen/tma1/v1/anomalies_pb.ts";
-import { UserError } from "../../shared/errors.ts";
 import type { Reader } from "../../store/engine.ts";
 import { AnomalyReports } from "../api/anomaly_service.ts";
+import { plain, whole } from "../plain_json.ts";
 
 /** The anomaly reports as plain JSON, for scripts. */
 export function anomalyRoutes(reader: Reader): Hono {
@@ -28,16 +27,4 @@ export function anomalyRoutes(reader: Reader): Hono {
       const report = await reports.getFollowRate({ days: whole(c, "days"), window: whole(c, "window") });
       return Response.json(plain(GetFollowRateResponseSchema, report));
     });
-}
-
-/** 0 if the parameter is absent. */
-function whole(c: Context, name: string): number {
-  const text = c.req.query(name) ?? "";
-  if (!/^\d*$/.test(text)) throw new UserError(`${name} must be a whole number, but it is "${text}".`);
-  return Number(text);
-}
-
-function plain<Schema extends DescMessage>(schema: Schema, value: MessageInitShape<Schema>): Record<string, JsonValue> {
-  const options = { useProtoFieldName: true, alwaysEmitImplicit: true };
-  return toJson(schema, create(schema, value), options) as Record<string, JsonValue>;
 }

@@ -9,6 +9,7 @@ import { JOURNAL_MS, pruneJournal, readJournal } from "../../store/journal.ts";
 import { projectRecaps } from "../../store/reports/recaps.ts";
 import { sessionUsage } from "../../store/reports/session_usage.ts";
 import { type Batch, Store } from "../../store/store.ts";
+import { Reviewer } from "../review/reviewer.ts";
 import type { TranscriptProgress } from "../transcripts/progress.ts";
 import { Tailer } from "../transcripts/tailer.ts";
 import { OnDemandWorker } from "../workers/on_demand.ts";
@@ -42,6 +43,7 @@ export class Recorder {
   readonly userSql: UserSql;
   readonly indexer: Indexer;
   readonly retention: Retention;
+  readonly reviewer: Reviewer;
   readonly #queue = new WriteQueue((batches) => this.#store(batches));
   readonly #spool: Spool;
   #error?: string;
@@ -54,11 +56,12 @@ export class Recorder {
   private constructor(
     readonly store: Store,
     readonly pricing: Pricing,
-    settings: Settings,
+    private readonly settings: Settings,
     private readonly onLearned?: (events: Event[]) => void,
     onErased?: () => Promise<void>,
   ) {
     this.userSql = new UserSql(store, settings.queryConcurrency);
+    this.reviewer = new Reviewer(settings);
     this.indexer = openIndexer(store, settings, () => this.tailer.isImporting);
     this.retention = new Retention(store, this.indexer, settings, async () => await onErased?.());
     const enqueue = (batch: Batch): Promise<void> => this.#queue.add(batch);
@@ -91,6 +94,15 @@ export class Recorder {
     this.tailer.follow();
     this.#tidy();
     this.#upkeep = setInterval(() => this.#tidy(), UPKEEP_MS);
+  }
+
+  /** Takes up settings that changed while the server runs. */
+  adjust(settings: Settings): void {
+    const keepsLess = (settings.dataTtlMs ?? Infinity) < (this.settings.dataTtlMs ?? Infinity);
+    Object.assign(this.settings, settings);
+    this.userSql.concurrency = settings.queryConcurrency;
+    this.store.ttlMs = settings.dataTtlMs;
+    if (keepsLess) this.#tidy();
   }
 
   /** Resolves once the batch would survive a crash. */

@@ -8,6 +8,7 @@ import { otlpRoutes } from "./otlp_routes.ts";
 import { promRoutes } from "./prom_routes.ts";
 import { queryRoutes } from "./query_routes.ts";
 import type { Recorder } from "./recorder.ts";
+import { reviewRoutes } from "./review_routes.ts";
 import { usageRoutes } from "./usage_routes.ts";
 
 /** The routes that need the store. Whatever the hooks' thread does not answer itself comes here. */
@@ -17,6 +18,7 @@ export function recorderRoutes(recorder: Recorder, settings: Settings): Hono {
     .route("/", queryRoutes(recorder.userSql))
     .route("/", usageRoutes(recorder))
     .route("/", anomalyRoutes(recorder.store))
+    .route("/", reviewRoutes(recorder.store, recorder.reviewer))
     .route("/", promRoutes(recorder.store.engine.server))
     .route("/", connectRoutes((router) => storeServices(router, recorder, settings)));
 }

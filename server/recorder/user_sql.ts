@@ -16,6 +16,10 @@ export class UserSql {
     this.#limit = pLimit(concurrency);
   }
 
+  set concurrency(statements: number) {
+    this.#limit.concurrency = statements;
+  }
+
   /** The deadline includes the wait for a turn. @throws {QueryError} */
   async run(text: string, maxRows = MAX_ROWS): Promise<QueryResult> {
     if (text.length > MAX_STATEMENT_CHARS) {

@@ -12,6 +12,7 @@ import { statusOf } from "../status.ts";
 import { dashboardRoutes } from "./dashboard.ts";
 import { hookStreamRoutes } from "./hook_stream.ts";
 import { hookRoutes } from "./hooks.ts";
+import { settingsRoutes } from "./settings.ts";
 
 /** Past either, an exporter is told to come back. */
 const MAX_RELAYED = { exports: 256, bytes: 2 * MAX_BODY_BYTES };
@@ -26,6 +27,7 @@ export function routes(daemon: Daemon): Hono {
     .route("/", hookRoutes(daemon))
     .route("/", hookStreamRoutes(daemon))
     .route("/", connectRoutes((router) => liveServices(router, daemon)))
+    .route("/", settingsRoutes(daemon))
     .route("/", dashboardRoutes())
     .get("/health", (c) => started.then(() => c.json({ status: "ok" })))
     .get("/status", async () => {

@@ -26,6 +26,10 @@ const api = {
     setTimeout(() => recorder.follow());
     return past;
   },
+  adjust(settings: Settings): void {
+    setLogLevel(settings.logLevel);
+    recorder.adjust(settings);
+  },
   recall: (): Promise<Event[]> => recorder.recall(),
   write: (batch: Batch): Promise<void> => recorder.write(batch),
   noticeTranscript: (path: string): void => recorder.tailer.noticeNamed(path),

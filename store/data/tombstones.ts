@@ -51,19 +51,18 @@ export function namesOf(sessionId: string): string[] {
 
 /** What was forgotten, so that it is not stored again. Names are kept only as digests. */
 export class Tombstones {
+  /** How long anything is kept. */
+  ttlMs = Infinity;
   readonly #loadedAt = performance.now();
   readonly #times = new Map<string, number>();
   /** Hashing for every row would slow an import, and neighbouring rows share their names. */
   readonly #digests = new Map<string, string>();
 
-  /**
-   * @param onlyHost is set if other machines share the store: a cut-off in time then holds for this one's rows alone.
-   * @param ttlMs how long anything is kept.
-   */
-  private constructor(private readonly host: string, readonly onlyHost?: string, private readonly ttlMs = Infinity) {}
+  /** @param onlyHost is set if other machines share the store: a cut-off in time then holds for this one's rows alone. */
+  private constructor(private readonly host: string, readonly onlyHost?: string) {}
 
-  static async load(reader: Reader, host: string, isShared: boolean, ttlMs?: number): Promise<Tombstones> {
-    const tombstones = new Tombstones(host, isShared ? host : undefined, ttlMs);
+  static async load(reader: Reader, host: string, isShared: boolean): Promise<Tombstones> {
+    const tombstones = new Tombstones(host, isShared ? host : undefined);
     for (const row of await reader.query<Tombstone>(sql`SELECT * FROM ${forgotten}`)) {
       if (!isShared || row.kind !== "time" || row.host === host) tombstones.#note(row);
     }

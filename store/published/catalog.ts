@@ -12,6 +12,7 @@ import {
   promptInsights,
   quotaReadings,
   schemaVersion,
+  securitySignals,
   sessions,
   toolCalls,
 } from "../tables.ts";
@@ -43,6 +44,7 @@ const ALWAYS_THERE = [
     promptInsights,
     quotaReadings,
     schemaVersion,
+    securitySignals,
     sessions,
     toolCalls,
   ].map(({ name }) => name),

@@ -97,6 +97,8 @@ async function samplesOf(reader: Reader): Promise<Record<string, unknown[]>> {
     limit: [1000, 3],
     "sessionSummary.parts": [{ actionLimit: 50 }],
     window: [5],
+    insightId: [undefined, "i"],
+    "latestSignals.options": [{}, { category: "command" }, { category: "fetch", label: "example.com" }],
     severity: [undefined, "high"],
     head: heads,
     id: [...sessionIds, sessionIds[0]!.slice(0, 8)],
