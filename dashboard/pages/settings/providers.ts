@@ -1,0 +1,1 @@
+export const PROVIDER_NAMES = { anthropic: "Anthropic", openai: "OpenAI" };
