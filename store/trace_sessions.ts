@@ -2,11 +2,12 @@
 import type { Event } from "../perception/events.ts";
 import { isIn } from "./dialect.ts";
 import type { Writer } from "./engine.ts";
+import { mergePrompts, mergeSignals } from "./extracts.ts";
 import { compare, filledFrom, mergeRows } from "./merge_rows.ts";
 import { mergeSessions } from "./sessions.ts";
 import { sql } from "./sql.ts";
 import type { Fields, Row, RowOf, Table } from "./table.ts";
-import { messageBlocks, sessions, toolCalls, traceSessions } from "./tables.ts";
+import { messageBlocks, securitySignals, sessions, toolCalls, traceSessions, typedPrompts } from "./tables.ts";
 import { mergeToolCalls, toolKeyOf } from "./tool_calls.ts";
 
 const TRACE_ID = /^[\da-f]{32}$/;
@@ -53,6 +54,8 @@ export async function placeTraces(
     await mergeRows(writer, table, rows.map(moved), merge, rows);
   };
   await move(messageBlocks, rehome, mergeBlocks);
+  await move(typedPrompts, rehome, mergePrompts);
+  await move(securitySignals, rehome, mergeSignals);
   await move(sessions, rehome, mergeSessions);
   await move(
     toolCalls,

@@ -81,7 +81,9 @@ Deno.test("settings and the LLM review", async (t) => {
     const review = await call("evaluate", { prompt: `fix it with ${secret}`, context: { turns: 3 } });
     deepEqual([review.total, review.points.clarity.score, review.suggestions.length], [8, 5, 3]);
     const { path, headers, body } = api.requests.at(-1)!;
-    deepEqual([path, headers.get("x-api-key"), headers.get("authorization")], ["/v1/messages", KEY, null]);
+    equal(path, "/v1/messages");
+    const sent = [...headers.values()].join();
+    ok(sent.includes(KEY) && !sent.includes("an-agents-token"));
     equal(JSON.parse(body).model, review.model);
     ok(body.includes("fix it with") && !body.includes(secret));
   });

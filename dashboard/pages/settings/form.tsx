@@ -106,7 +106,7 @@ export function TextSetting(
     <Setting {...props}>
       <input
         class="field"
-        {...secret && { type: "password" as const }}
+        {...secret ? { type: "password" as const } : { type: "text" as const }}
         aria-label={label}
         autocomplete="off"
         spellcheck={false}
