@@ -4,6 +4,7 @@ import { clientOf } from "../proto/client.ts";
 import { directServerUrl } from "../shared/direct_server_url.ts";
 import { UserError } from "../shared/errors.ts";
 import { terminalText } from "./output/terminal_text.ts";
+import { unlessHung } from "./unless_hung.ts";
 
 /** @throws {UserError} with the server's own words, or with how to start one. */
 export async function askServer<Service extends DescService, Reply>(
@@ -13,7 +14,7 @@ export async function askServer<Service extends DescService, Reply>(
 ): Promise<Reply> {
   const url = directServerUrl(at);
   try {
-    return await ask(clientOf(service, url));
+    return await unlessHung(url, ask(clientOf(service, url)));
   } catch (error) {
     const { code, cause, rawMessage } = ConnectError.from(error);
     // `fetch` throws a TypeError when nothing answers.

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { storeDir } from "../shared/data_dir.ts";
 import { messageOf, UserError } from "../shared/errors.ts";
@@ -47,8 +48,8 @@ export function serverUsing(dataDir: string): string | undefined {
 export function lockHolder(dataDir: string): Holder | undefined {
   const folder = join(dataDir, "data");
   const holder = holderIn(join(folder, NOTICE));
-  if (!holder) return undefined;
-  using lock = Deno.openSync(join(folder, LOCK), LOCK_OPTIONS);
+  if (!holder || !existsSync(join(folder, LOCK))) return undefined;
+  using lock = Deno.openSync(join(folder, LOCK));
   return lock.tryLockSync() ? undefined : holder;
 }
 

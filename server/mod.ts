@@ -4,13 +4,12 @@ import { messageOf, UserError } from "../shared/errors.ts";
 import { log } from "../shared/log.ts";
 import { isLoopback } from "../shared/loopback.ts";
 import type { Settings } from "../shared/settings.ts";
-import { refusalOf } from "./access.ts";
 import { keepContextFiles } from "./context_files.ts";
 import type { Daemon } from "./daemon.ts";
+import { listen } from "./listen.ts";
 import { Live } from "./live.ts";
 import { lockDataDir } from "./lock.ts";
 import { RecorderLink } from "./recorder_link.ts";
-import { routes } from "./routes/mod.ts";
 import { Sensors } from "./sensors/sensors.ts";
 
 /** How long requests under way may take to finish when the server stops. */
@@ -57,24 +56,6 @@ export async function startServer(settings: Settings): Promise<Server> {
       lock.close();
     },
   };
-}
-
-function listen(daemon: Daemon): Deno.HttpServer {
-  const { settings } = daemon;
-  const app = routes(daemon);
-  try {
-    return Deno.serve(
-      { hostname: settings.host, port: settings.port, onListen: () => {} },
-      (request, { remoteAddr }) => refusalOf(request, remoteAddr.hostname, settings) ?? app.fetch(request),
-    );
-  } catch (error) {
-    throw new UserError(
-      error instanceof Deno.errors.AddrInUse
-        ? `Port ${settings.port} is in use. Stop the program that has it, or set TMA1_PORT to a free port ` +
-          "and run `tma1 install` again."
-        : `Cannot listen on ${settings.host}:${settings.port}: ${messageOf(error)}`,
-    );
-  }
 }
 
 function restoreScript(settings: Settings): void {

@@ -49,6 +49,8 @@ export interface Engine extends Reader {
   readonly name: EngineName;
   /** Absent if the engine is embedded. */
   readonly server?: DatabaseServer;
+  /** Set once the store is seen to be damaged. Nothing is written from then on. */
+  readonly damage?: Error;
   /** Runs one piece of work at a time. What it wrote survives a crash once the promise resolves. */
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
   /** Creates those that are missing. */
@@ -59,5 +61,6 @@ export interface Engine extends Reader {
   userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result>;
   /** Takes deleted rows off the disk, where an engine does not do so by itself. */
   purge?(): Promise<void>;
-  close(): Promise<void>;
+  /** @param options `untouched` leaves its files exactly as they are. */
+  close(options?: { untouched: boolean }): Promise<void>;
 }

@@ -64,7 +64,7 @@ export class Store implements Reader {
       if (error instanceof StoreUnavailable && !await store.engine.server?.ping().then(() => true, () => false)) {
         return store;
       }
-      await store.close();
+      await store.engine.close({ untouched: true });
       throw error;
     }
     return store;

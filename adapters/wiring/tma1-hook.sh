@@ -35,6 +35,8 @@ post() {
 exec 5< <(post <&4; printf %s "$end")
 if ! read -r -d "$end" -t 1 <&5; then
   kill $!
+  # An agent that is still writing its payload must not meet a closed pipe.
+  cat <&4 >/dev/null &
   exit 0
 fi
 

@@ -10,7 +10,7 @@ export class OutputBatcher {
   #chars = 0;
   #leftOut = 0;
   #allowance = LINES_PER_MINUTE;
-  #allowedAt = Date.now();
+  #allowedAt = performance.now();
 
   /** @param timed whether batches wait for `flush`, however many lines they hold. */
   constructor(
@@ -33,7 +33,9 @@ export class OutputBatcher {
   }
 
   flush(): void {
-    if (Date.now() - this.#allowedAt >= 60_000) [this.#allowance, this.#allowedAt] = [LINES_PER_MINUTE, Date.now()];
+    if (performance.now() - this.#allowedAt >= 60_000) {
+      [this.#allowance, this.#allowedAt] = [LINES_PER_MINUTE, performance.now()];
+    }
     if (this.#lines.length === 0) return;
     const note = this.#leftOut > 0 ? [`[${this.#leftOut} lines not stored]`] : [];
     const message = [...note, ...this.#lines].join("\n");

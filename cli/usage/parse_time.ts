@@ -23,6 +23,8 @@ export function parseTime(flag: string, text: string, now: Temporal.ZonedDateTim
   const daysAgo = (count: number): Temporal.PlainDate => now.toPlainDate().subtract({ days: count });
 
   try {
+    // Temporal takes quadratic time to refuse some long texts.
+    if (text.length > 100) throw new RangeError();
     const [, count, unit] = AGO.exec(text) ?? [];
     if (unit) return moment(now.subtract({ hours: Number(count) * (unit === "h" ? 1 : unit === "d" ? 24 : 168) }));
     if (text === "today" || text === "yesterday") return days(daysAgo(text === "today" ? 0 : 1), { days: 1 });

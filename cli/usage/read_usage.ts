@@ -2,6 +2,7 @@ import type { Answer, Question } from "../../server/recorder/usage_routes.ts";
 import { directServerUrl } from "../../shared/direct_server_url.ts";
 import { UserError } from "../../shared/errors.ts";
 import { terminalText } from "../output/terminal_text.ts";
+import { unlessHung } from "../unless_hung.ts";
 
 /** Asks the server, or without one reads the store. Either way, every transcript on disk is counted. */
 export async function readUsage(question: Question): Promise<Answer> {
@@ -14,7 +15,7 @@ async function fromServer(question: Question, at?: string): Promise<Answer | und
   const url = directServerUrl(at);
   for (let told = false;; told = true) {
     const request = { method: "POST", body: JSON.stringify(question) };
-    const response = await fetch(`${url}/api/usage`, request).catch(() => undefined);
+    const response = await unlessHung(url, fetch(`${url}/api/usage`, request).catch(() => undefined));
     if (!response) return undefined;
     const body = await response.json().catch(() => undefined);
     if (response.status === 200 && body?.report) return body;

@@ -4,6 +4,7 @@ import { isAbsolute } from "node:path";
 import type { SituationSchema, SituationService } from "../../proto/gen/tma1/v1/situation_pb.ts";
 import { UserError } from "../../shared/errors.ts";
 import { resolveProject } from "../../shared/project.ts";
+import { redactValue } from "../../shared/redact.ts";
 import type { Live } from "../live.ts";
 import { readProfile } from "../sensors/profile/read_profile.ts";
 
@@ -16,7 +17,7 @@ export function situationService(live: Live): ServiceImpl<typeof SituationServic
       await live.restored;
       const now = Date.now();
       const session = perception.sessionOfToolUse(toolUseId) ?? perception.session(sessionId);
-      const checkout = preferSessionProject && session?.project || await resolveProject(cwd);
+      const checkout = preferSessionProject && session?.project || redactValue(await resolveProject(cwd));
       return {
         checkout,
         session: session && {
@@ -32,7 +33,7 @@ export function situationService(live: Live): ServiceImpl<typeof SituationServic
         })),
         changes: changesSince ? perception.changes(checkout.root, changesSince) : [],
         // A checkout with no live session is not watched, so what is known of it may be old.
-        profile: withProfile ? await readProfile(checkout) : undefined,
+        profile: withProfile ? redactValue(await readProfile(checkout)) : undefined,
       };
     },
   };

@@ -122,7 +122,7 @@ export class Recorder {
     const spooled = this.#spool.size;
     const pending = this.#queue.size + spooled + this.tailer.pending + this.indexer.pending + this.pricing.pending +
       this.retention.pending;
-    return { pending, error: this.#error, transcripts, spooled };
+    return { pending, error: this.store.engine.damage?.message ?? this.#error, transcripts, spooled };
   }
 
   /** Also asks the database, if there is one, whether it is there. */

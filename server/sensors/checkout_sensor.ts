@@ -26,8 +26,8 @@ export class CheckoutSensor {
   tree?: FileTree;
   readonly #realRoot: string;
   #git?: { sensor: GitSensor; ignoreFiles: string[] };
-  #rulesReadAt = 0;
-  #allowance = { left: BURST, at: Date.now() };
+  #rulesReadAt = -Infinity;
+  #allowance = { left: BURST, at: performance.now() };
   #warned = false;
 
   constructor(
@@ -46,10 +46,10 @@ export class CheckoutSensor {
       this.#git = { sensor: new GitSensor(folders.own, since), ignoreFiles: await outerIgnoreFiles(folders) };
     }
 
-    if (folders || Date.now() - this.#rulesReadAt >= RULES_EVERY_MS) {
-      const isFirst = this.#rulesReadAt === 0;
+    if (folders || performance.now() - this.#rulesReadAt >= RULES_EVERY_MS) {
+      const isFirst = this.#rulesReadAt === -Infinity;
       const rules = await outerRules(this.#git?.ignoreFiles);
-      this.#rulesReadAt = Date.now();
+      this.#rulesReadAt = performance.now();
       if (isFirst) this.tree = this.#plant();
       this.tree?.setOuterRules(rules, isFirst ? since : Date.now());
     }
@@ -69,7 +69,7 @@ export class CheckoutSensor {
 
   #reportFile({ path, ...change }: FileChange): void {
     const { left, at } = this.#allowance;
-    const now = Date.now();
+    const now = performance.now();
     this.#allowance = { left: Math.min(BURST, left + (now - at) * REGAINED_PER_MS), at: now };
     if (this.#allowance.left < 1) return;
     this.#allowance.left--;

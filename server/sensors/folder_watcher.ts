@@ -64,7 +64,9 @@ export class FolderWatcher {
   }
 
   #isFlood(): boolean {
-    if (Date.now() - this.#window.start > FLOOD_WINDOW_MS) this.#window = { start: Date.now(), comparisons: 0 };
+    if (performance.now() - this.#window.start > FLOOD_WINDOW_MS) {
+      this.#window = { start: performance.now(), comparisons: 0 };
+    }
     return (this.#window.comparisons += this.#watched.size) > FLOOD_COMPARISONS;
   }
 

@@ -3,7 +3,7 @@ import type { ChangeEvent } from "../../perception/events.ts";
 import { log } from "../../shared/log.ts";
 import type { Settings } from "../../shared/settings.ts";
 import type { SensorsWorker } from "../workers/sensors.ts";
-import { spawnWorker } from "../workers/spawn.ts";
+import { canSpawn, SPAWN_RETRY_MS, spawnWorker } from "../workers/spawn.ts";
 import type { LiveCheckout } from "./checkout_sensor.ts";
 
 const PING_MS = 2_000;
@@ -23,6 +23,7 @@ export class SensorThread {
   follow(checkouts: LiveCheckout[]): void {
     this.#checkouts = checkouts;
     if (checkouts.length === 0) return this.#stop();
+    if (!this.#worker && !canSpawn()) return void setTimeout(() => this.follow(this.#checkouts), SPAWN_RETRY_MS);
     (this.#worker?.api ?? this.#start()).follow(checkouts);
   }
 

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { ChangeEvent, Event, ProfileEvent, Project } from "../../perception/events.ts";
+import { redactValue } from "../../shared/redact.ts";
 import type { Settings } from "../../shared/settings.ts";
 import type { Live } from "../live.ts";
 import type { LiveCheckout } from "./checkout_sensor.ts";
@@ -72,7 +73,7 @@ export class Sensors {
   #profile(project: Project): void {
     const { root } = project;
     const reading = (this.#profiling.get(root) ?? Promise.resolve()).then(async () => {
-      const profile = await readProfile(project);
+      const profile = redactValue(await readProfile(project));
       if (profile && factsOf(profile) !== factsOf(this.live.perception.profile(root))) {
         await this.live.accept([profile]);
       }

@@ -22,11 +22,11 @@ export class TreeWatcher {
   readonly #watcher: FolderWatcher;
   readonly #pollers: FolderPoller[];
   readonly #recursive: boolean;
-  readonly #pending = new Map<string, { first: number; last: number }>();
+  readonly #pending = new Map<string, { first: number; last: number; seenAt: number }>();
   #limit: number;
   #planned?: { trees: FileTree[]; revisions: string };
   #planAfter = 0;
-  #flood = { at: 0, pauseMs: 0 };
+  #flood = { at: -Infinity, pauseMs: 0 };
 
   /** @param wake asks for `work` to be called after a time. */
   constructor(options: WatchOptions, private readonly wake: (afterMs: number) => void) {
@@ -35,7 +35,8 @@ export class TreeWatcher {
     this.#watcher = new FolderWatcher({
       recursive: this.#recursive,
       onPath: (path) => {
-        this.#pending.set(path, { first: this.#pending.get(path)?.first ?? Date.now(), last: Date.now() });
+        const last = performance.now();
+        this.#pending.set(path, { first: this.#pending.get(path)?.first ?? last, last, seenAt: Date.now() });
         wake(SETTLE_MS);
       },
       onOverflow: () => this.#pause(),
@@ -49,15 +50,17 @@ export class TreeWatcher {
 
   /** Does a slice of whatever is due. */
   work(trees: FileTree[]): void {
-    const now = Date.now();
-    for (const [path, { first, last }] of this.#pending) {
+    const now = performance.now();
+    for (const [path, { first, last, seenAt }] of this.#pending) {
       if (now - last < SETTLE_MS && now - first < MAX_SETTLE_MS) continue;
       this.#pending.delete(path);
-      for (const tree of trees) tree.check(path, last);
+      for (const tree of trees) tree.check(path, seenAt);
     }
     if (this.#pending.size > 0) this.wake(SETTLE_MS / 2);
 
-    while (trees.filter((tree) => tree.advance()).length > 0) if (Date.now() - now > SLICE_MS) return this.wake(0);
+    while (trees.filter((tree) => tree.advance()).length > 0) {
+      if (performance.now() - now > SLICE_MS) return this.wake(0);
+    }
     this.#plan(trees);
   }
 
@@ -71,7 +74,7 @@ export class TreeWatcher {
   }
 
   #plan(trees: FileTree[]): void {
-    const start = Date.now();
+    const start = performance.now();
     const revisions = trees.map((tree) => tree.revision).join();
     const known = trees.every((tree) => this.#planned?.trees.includes(tree));
     if (start < this.#planAfter || (known && revisions === this.#planned?.revisions)) return;
@@ -88,16 +91,16 @@ export class TreeWatcher {
     }
     // What changed between a folder's scan and the start of its watch has had no event.
     for (const { tree, folder } of uncovered) if (this.#watcher.covers(folder)) tree.enqueue(folder.path);
-    this.#planAfter = Date.now() + 10 * (Date.now() - start);
+    this.#planAfter = performance.now() + 10 * (performance.now() - start);
     this.wake(0);
   }
 
   /** Sits out a flood, for longer each time that it is still going on. The next plan looks at everything again. */
   #pause(): void {
     const { at, pauseMs } = this.#flood;
-    const next = Date.now() - at < MAX_FLOOD_PAUSE_MS + pauseMs ? 2 * pauseMs : FLOOD_PAUSE_MS;
-    this.#flood = { at: Date.now(), pauseMs: Math.min(next, MAX_FLOOD_PAUSE_MS) };
-    this.#planAfter = Date.now() + this.#flood.pauseMs;
+    const next = performance.now() - at < MAX_FLOOD_PAUSE_MS + pauseMs ? 2 * pauseMs : FLOOD_PAUSE_MS;
+    this.#flood = { at: performance.now(), pauseMs: Math.min(next, MAX_FLOOD_PAUSE_MS) };
+    this.#planAfter = performance.now() + this.#flood.pauseMs;
     this.#planned = undefined;
   }
 }

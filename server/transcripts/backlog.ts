@@ -85,7 +85,7 @@ export class Backlog {
   /** The files that a session may still be writing, and those that may have become readable. */
   lately(now: number): string[] {
     for (const [path, at] of this.#changedAt) if (now - at > LATELY.ms) this.#changedAt.delete(path);
-    return [...this.#changedAt.keys(), ...this.#unreadable.due(now)];
+    return [...this.#changedAt.keys(), ...this.#unreadable.due()];
   }
 
   progress(): TranscriptProgress {

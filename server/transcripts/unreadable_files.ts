@@ -16,16 +16,17 @@ export class UnreadableFiles {
     const earlier = this.#failures.get(path);
     if (!earlier) log("warn", "Cannot read a transcript", { path, error });
     const restMs = earlier?.stamp === stamp ? Math.min(2 * earlier.restMs, LONGEST_REST_MS) : FIRST_REST_MS;
-    this.#failures.set(path, { error, stamp, restMs, retryAt: Date.now() + restMs });
+    this.#failures.set(path, { error, stamp, restMs, retryAt: performance.now() + restMs });
   }
 
   /** Whether the file is as it was when it failed, and it is too soon to try again. */
   isResting(path: string, stamp: string): boolean {
     const failure = this.#failures.get(path);
-    return failure?.stamp === stamp && Date.now() < failure.retryAt;
+    return failure?.stamp === stamp && performance.now() < failure.retryAt;
   }
 
-  due(now: number): string[] {
+  due(): string[] {
+    const now = performance.now();
     return [...this.#failures].flatMap(([path, { retryAt }]) => retryAt <= now ? path : []);
   }
 

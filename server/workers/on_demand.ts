@@ -1,5 +1,6 @@
 import type { Remote } from "comlink";
-import { spawnWorker } from "./spawn.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { canSpawn, SPAWN_RETRY_MS, spawnWorker } from "./spawn.ts";
 
 const IDLE_MS = 30_000;
 
@@ -12,6 +13,7 @@ export class OnDemandWorker<Api> {
   constructor(private readonly name: string) {}
 
   async use<Result>(work: (api: Remote<Api>) => Promise<Result>): Promise<Result> {
+    while (!this.#worker && !canSpawn()) await sleep(SPAWN_RETRY_MS);
     clearTimeout(this.#idleTimer);
     this.#worker ??= spawnWorker<Api>(this.name);
     this.#busy++;

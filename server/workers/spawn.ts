@@ -1,5 +1,7 @@
 import { expose, type Remote, wrap } from "comlink";
+import { devNull } from "node:os";
 import { Worker, workerData, type WorkerOptions } from "node:worker_threads";
+import { messageOf } from "../../shared/errors.ts";
 import { BUNDLED } from "../../shared/installation.ts";
 
 /**
@@ -28,6 +30,17 @@ export function spawnWorker<Api>(name: string): { api: Remote<Api>; terminate():
       worker.terminate();
     },
   };
+}
+
+/** Deno aborts the process if a worker cannot get the file descriptors that it starts with. */
+export function canSpawn(): boolean {
+  using opened = new DisposableStack();
+  try {
+    for (let count = 0; count < DESCRIPTORS; count++) opened.use(Deno.openSync(devNull));
+    return true;
+  } catch (error) {
+    return !/os error 2[34]\b/.test(messageOf(error));
+  }
 }
 
 /** The other end: makes a worker's `api` callable by whoever spawned it. */

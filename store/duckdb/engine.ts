@@ -6,13 +6,16 @@ import type { QuerySession } from "../published/session.ts";
 import { identifier, join, raw, type Sql, sql } from "../sql.ts";
 import type { Table } from "../table.ts";
 import { COLUMN_TYPES } from "./column_types.ts";
+import { damageIn, isFatal } from "./failures.ts";
 import { MemoryLimit } from "./memory_limit.ts";
-import { connect, copyAfresh, logBytes, openDuckDb } from "./open.ts";
+import { connect, copyAfresh, logBytes, openDuckDb, storePath } from "./open.ts";
 import { query } from "./query.ts";
 import { UserQueries } from "./user_query.ts";
 import { DuckDbWriter } from "./writer.ts";
 
 const MAX_LOG_BYTES = 64 << 20;
+/** Opening again replays the log, so a write that would only fail again is not tried for this long. */
+const REST_MS = 3000;
 const CROWDING = "The statement was stopped, as recording needed the memory. Run it again.";
 
 /** The embedded engine. Only one thread may open a folder: a second takes no lock and silently loses writes. */
@@ -24,13 +27,17 @@ export class DuckDbEngine implements Engine {
   private readonly running = new Set<Promise<unknown>>();
   /** Pending while the file is being replaced. */
   private attached?: Promise<void>;
-  private readonly userQueries: UserQueries;
+  private userQueries: UserQueries;
+  private readonly views: Record<string, Sql> = {};
+  /** Why the instance must be opened again before it is used, and why writes rest. */
+  private fatal?: { error: unknown; at: number; reopened: boolean };
+  damage?: Error;
 
   private constructor(
-    private readonly instance: DuckDBInstance,
+    private instance: DuckDBInstance,
     private readonly folder: string,
     private readonly memory: MemoryLimit,
-    private readonly writer: DuckDbWriter,
+    private writer: DuckDbWriter,
   ) {
     this.userQueries = new UserQueries(instance);
   }
@@ -46,15 +53,18 @@ export class DuckDbEngine implements Engine {
   }
 
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
-    return this.writes.run(() =>
-      this.transaction(work).catch(async (error) => {
+    return this.writes.run(async () => {
+      await this.reopen();
+      if (this.damage) throw this.damage;
+      if (this.fatal && performance.now() - this.fatal.at < REST_MS) throw this.fatal.error;
+      return await this.transaction(work).catch(async (error) => {
         // A user's statement shares the memory limit, and recording comes first.
         const yielded = /Out of Memory|could not allocate|failed to (?:allocate|pin)/.test(messageOf(error)) &&
           await this.userQueries.stopAll(CROWDING);
         if (!yielded) throw error;
         return this.transaction(work);
-      })
-    );
+      }).catch((error) => Promise.reject(this.diagnose(error)));
+    });
   }
 
   createTables(tables: readonly Table[]): Promise<void> {
@@ -71,13 +81,16 @@ export class DuckDbEngine implements Engine {
   }
 
   async defineViews(views: Record<string, Sql>): Promise<void> {
-    for (const [name, definition] of Object.entries(views)) {
-      await this.query(sql`CREATE OR REPLACE VIEW memory.main.${identifier(name)} AS ${definition}`);
-    }
+    await this.withConnection((connection) => createViews(connection, Object.assign(this.views, views)));
   }
 
-  userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result> {
-    return this.userQueries.run(work, signal);
+  async userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    await this.usable();
+    return await this.userQueries.run(work, signal).catch((error) => {
+      // It stays the kind of error that a statement's is.
+      error.message = messageOf(this.diagnose(error));
+      throw error;
+    });
   }
 
   /** `work` sees the store as it was at one moment, while writes go on. */
@@ -94,12 +107,45 @@ export class DuckDbEngine implements Engine {
     return this.copying(() => this.writes.run(() => this.userQueries.without(() => this.rewriteFile(), reason)));
   }
 
-  async close(): Promise<void> {
+  async close({ untouched = false } = {}): Promise<void> {
     await this.userQueries.stopAll("The server is stopping.");
     await this.copies.run(() => Promise.resolve());
     await this.writes.run(() => Promise.allSettled(this.running));
+    await this.closeInstance(untouched || this.damage !== undefined);
+  }
+
+  private async closeInstance(untouched: boolean): Promise<void> {
+    // An instance that refuses this writes nothing anyway.
+    if (untouched) await this.writer.connection.run("PRAGMA disable_checkpoint_on_shutdown").catch(() => {});
     for (const connection of [...this.idle.splice(0), this.writer.connection]) connection.closeSync();
     this.instance.closeSync();
+  }
+
+  /** Notes what an error says of the store. @returns the error to give. */
+  private diagnose(error: unknown): unknown {
+    if (isFatal(error) && this.fatal?.reopened !== false) {
+      this.fatal = { error, at: performance.now(), reopened: false };
+    }
+    const damage = damageIn(error, storePath(this.folder));
+    this.damage ??= damage;
+    return damage ?? error;
+  }
+
+  private async usable(): Promise<void> {
+    if (this.fatal?.reopened === false) await this.writes.run(() => this.reopen());
+  }
+
+  /** To be called in a write's turn. What was committed is in the file and its log. */
+  private async reopen(): Promise<void> {
+    if (!this.fatal || this.fatal.reopened) return;
+    await this.userQueries.stopAll(messageOf(this.fatal.error));
+    await Promise.allSettled(this.running);
+    await this.closeInstance(true);
+    this.instance = await openDuckDb(this.folder, this.memory);
+    this.writer = new DuckDbWriter(await connect(this.instance), this.memory);
+    this.userQueries = new UserQueries(this.instance);
+    await createViews(this.writer.connection, this.views);
+    this.fatal.reopened = true;
   }
 
   /** One transaction, so that the whole write costs one sync to disk. */
@@ -125,6 +171,7 @@ export class DuckDbEngine implements Engine {
 
   private copying<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.copies.run(async () => {
+      await this.usable();
       const connection = await this.instance.connect();
       return await this.memory.forCopying(connection, work).finally(() => connection.closeSync());
     });
@@ -145,14 +192,21 @@ export class DuckDbEngine implements Engine {
     }
   }
 
-  private withConnection<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
+  private async withConnection<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {
+    await this.usable();
     const result = (async () => {
       await this.attached;
       const connection = this.idle.pop() ?? await connect(this.instance);
       return await work(connection).finally(() => this.idle.push(connection));
     })().finally(() => this.running.delete(result));
     this.running.add(result);
-    return result;
+    return await result.catch((error) => Promise.reject(this.diagnose(error)));
+  }
+}
+
+async function createViews(connection: DuckDBConnection, views: Record<string, Sql>): Promise<void> {
+  for (const [name, definition] of Object.entries(views)) {
+    await query(connection, sql`CREATE OR REPLACE VIEW memory.main.${identifier(name)} AS ${definition}`);
   }
 }
 
@@ -163,7 +217,8 @@ async function inTransaction<Result>(
 ): Promise<Result> {
   await connection.run("BEGIN");
   const result = await work().catch(async (error) => {
-    await connection.run("ROLLBACK");
+    // After a fatal error this fails too, and says less.
+    await connection.run("ROLLBACK").catch(() => {});
     throw error;
   });
   await commit();

@@ -1,9 +1,10 @@
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
-import { rmSync, statSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stagingIn } from "../../shared/data_dir.ts";
 import { messageOf, UserError } from "../../shared/errors.ts";
+import { damaged, damageIn } from "./failures.ts";
 import { type MemoryLimit, ROW_GROUP_SIZE } from "./memory_limit.ts";
 
 export const BASE_SETTINGS = {
@@ -27,7 +28,9 @@ const LOCK_RETRY_MS = 100;
  * @throws {UserError} if the file stays locked or cannot be read. The file is left as it was.
  */
 export async function openDuckDb(folder: string, memory: MemoryLimit): Promise<DuckDBInstance> {
-  const path = join(folder, FILE);
+  const path = storePath(folder);
+  // The engine would make a new file, and delete the log.
+  if (!existsSync(path) && logBytes(folder) > 0) throw damaged(path, "its log is there, but the file is not");
   const instance = await DuckDBInstance.create(":memory:", {
     ...BASE_SETTINGS,
     memory_limit: memory.setting,
@@ -43,15 +46,20 @@ export async function openDuckDb(folder: string, memory: MemoryLimit): Promise<D
     return instance;
   } catch (error) {
     instance.closeSync();
-    throw new UserError(`Cannot open the store ${path}: ${messageOf(error)}`, { cause: error });
+    throw damageIn(error, path) ??
+      new UserError(`Cannot open the store ${path}: ${messageOf(error)}`, { cause: error });
   } finally {
     connection.closeSync();
   }
 }
 
+export function storePath(folder: string): string {
+  return join(folder, FILE);
+}
+
 /** The size of the log of what is committed and not yet checkpointed. */
 export function logBytes(folder: string): number {
-  return statSync(join(folder, `${FILE}.wal`), { throwIfNoEntry: false })?.size ?? 0;
+  return statSync(`${storePath(folder)}.wal`, { throwIfNoEntry: false })?.size ?? 0;
 }
 
 export async function connect(instance: DuckDBInstance): Promise<DuckDBConnection> {
@@ -66,7 +74,7 @@ export async function connect(instance: DuckDBInstance): Promise<DuckDBConnectio
  * @returns what puts that file in the store's place. Nothing may use the store meanwhile.
  */
 export async function copyAfresh(connection: DuckDBConnection, folder: string): Promise<() => Promise<void>> {
-  const [path, fresh] = [join(folder, FILE), join(stagingIn(folder), FILE)];
+  const [path, fresh] = [storePath(folder), storePath(stagingIn(folder))];
   const discard = (): void => ["", ".wal"].forEach((suffix) => rmSync(fresh + suffix, { force: true }));
   discard();
   try {

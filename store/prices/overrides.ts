@@ -38,7 +38,12 @@ export type Overrides = ReadonlyMap<string, string | Price[]>;
 /** @throws {UserError} saying what is wrong and where. `path` is only for that. */
 export function parseOverrides(text: string, path: string): Overrides {
   const errors: ParseError[] = [];
-  const json = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  let json;
+  try {
+    json = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  } catch {
+    throw new UserError(`${path} is nested too deeply.`);
+  }
   if (errors[0]) {
     const line = text.slice(0, errors[0].offset).split("\n").length;
     throw new UserError(`${path} is not valid JSON: ${printParseErrorCode(errors[0].error)} on line ${line}.`);
