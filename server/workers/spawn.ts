@@ -32,6 +32,9 @@ export function spawnWorker<Api>(name: string): { api: Remote<Api>; terminate():
   };
 }
 
+export const SPAWN_RETRY_MS = 500;
+const DESCRIPTORS = 16;
+
 /** Deno aborts the process if a worker cannot get the file descriptors that it starts with. */
 export function canSpawn(): boolean {
   using opened = new DisposableStack();
