@@ -42,3 +42,10 @@ export function parseFlags<const Flags extends Record<string, Flag>>(
   if (extra !== undefined) throw new UserError(`Unexpected argument "${extra}". Add --help to see the usage.`);
   return parsed as Parsed<Flags>;
 }
+
+/** @throws {UserError} if both flags are given. */
+export function refuseBoth<Values>(values: Values, one: keyof Values & string, other: keyof Values & string): void {
+  if (values[one] !== undefined && values[other] !== undefined) {
+    throw new UserError(`Choose one of --${one} and --${other}.`);
+  }
+}

@@ -58,6 +58,15 @@ export async function inspectWiring(context: WiringContext): Promise<AgentWiring
   return agents;
 }
 
+export function isWired({ parts }: AgentWiring): boolean {
+  return parts.some(({ purpose, state }) => purpose === "hooks" && state !== "missing");
+}
+
+/** Whether an install would add the part or bring it up to date. */
+export function isStale({ state }: WiredPart): boolean {
+  return state === "missing" || state === "outdated";
+}
+
 /** A part is wired if an install would leave it as it is. */
 function partsOf(wiring: Wiring, install: string, context: WiringContext): WiredPart[] {
   const receipts = new Receipts(context.settings.dataDir);

@@ -2,6 +2,7 @@ import { parseArgs } from "node:util";
 import { basename } from "node:path";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import type { Environment } from "../../shared/paths.ts";
+import { shellQuote } from "../../shared/quote.ts";
 import { type Flag, parseFlags } from "../command.ts";
 import type { Invocation } from "./run_command.ts";
 
@@ -47,7 +48,7 @@ export function buildOptions(args: string[], inherited: Environment): BuildOptio
   const env = { ...Object.fromEntries(defaults.filter(([name]) => inherited[name] === undefined)), ...assigned };
   return {
     invocation: { program, args: rest, env },
-    command: [program, ...rest].map(quote).join(" "),
+    command: [program, ...rest].map(asTyped).join(" "),
     tag: values.tag || basename(program),
     projectName: values.project || undefined,
     watch: values.watch ?? false,
@@ -56,8 +57,8 @@ export function buildOptions(args: string[], inherited: Environment): BuildOptio
   };
 }
 
-function quote(word: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+function asTyped(word: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : shellQuote(word);
 }
 
 function parseDuration(text: string): number {

@@ -3,7 +3,8 @@ import type { ForgetRequest } from "../../proto/gen/tma1/v1/data_pb.ts";
 import { UserError } from "../../shared/errors.ts";
 import { resolveProject } from "../../shared/project.ts";
 import { type Command, type Parsed, parseFlags } from "../command.ts";
-import { askStore, describeAmount } from "../data/ask_store.ts";
+import { askStore } from "../data/ask_store.ts";
+import { describeAmount } from "../data/describe_amount.ts";
 import { parseTime } from "../usage/parse_time.ts";
 
 const flags = {

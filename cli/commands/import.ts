@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { UserError } from "../../shared/errors.ts";
 import { type Command, parseFlags } from "../command.ts";
-import { askStore, describeAmount } from "../data/ask_store.ts";
+import { askStore } from "../data/ask_store.ts";
+import { describeAmount } from "../data/describe_amount.ts";
 
 export default {
   usage: "<folder>",

@@ -6,13 +6,13 @@ import { carryOut } from "../wiring/carry_out.ts";
 import { planOptions, WIRING_FLAGS } from "../wiring/flags.ts";
 import { dropUnusedPackage, keepPackage } from "../wiring/keep_package.ts";
 
-const FLAGS = { ...WIRING_FLAGS, adapter: { ...WIRING_FLAGS.adapter, default: "claude-code" } } as const;
+const flags = { ...WIRING_FLAGS, adapter: { ...WIRING_FLAGS.adapter, default: "claude-code" } } as const;
 
-const command: Command = {
+export default {
   usage: "[flags]",
   description: "Wires a coding agent to tma1, so that its work is recorded and it hears what tma1 sees.\n" +
     "Your own settings are kept, running it again is harmless, and `tma1 uninstall` undoes it.",
-  flags: FLAGS,
+  flags,
   examples: [
     "tma1 install",
     "tma1 install --adapter all --dry-run",
@@ -20,7 +20,7 @@ const command: Command = {
   ],
 
   async run(args: string[]): Promise<void> {
-    const { values } = parseFlags(args, FLAGS);
+    const { values } = parseFlags(args, flags);
     const options = planOptions(values);
     const wirings = await selectWirings(values.adapter, (wiring) => isPresent(wiring, options.env));
     if (wirings.length === 0) {
@@ -34,8 +34,7 @@ const command: Command = {
     for (const agent of plan.agents) report(agent, plan.changes.length > 0, values["dry-run"]);
     if (values["dry-run"]) say("This was a dry run: nothing was changed.");
   },
-};
-export default command;
+} satisfies Command;
 
 function report({ wiring, outcomes }: AgentPlan, changed: boolean, dryRun = false): void {
   const state = !changed ? "was already wired" : dryRun ? "would be wired" : "is wired";

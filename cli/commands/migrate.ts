@@ -6,6 +6,7 @@ import { log, logBesideResult, setLogLevel } from "../../shared/log.ts";
 import { loadSettings, type Settings, settingsPath, STORAGES } from "../../shared/settings.ts";
 import type { TableCounts } from "../../store/data/copy_store.ts";
 import { type Command, parseFlags } from "../command.ts";
+import { grouped } from "../output/numbers.ts";
 import { formatTable } from "../output/table.ts";
 
 const flags = {
@@ -66,6 +67,6 @@ async function copyTo(settings: Settings): Promise<TableCounts[]> {
   return await copyStore(source, target, (table, rows) => {
     if (performance.now() - reportedAt < REPORT_EVERY_MS) return;
     reportedAt = performance.now();
-    log("info", `Copying ${table}: ${rows.toLocaleString("en")} rows`);
+    log("info", `Copying ${table}: ${grouped(rows)} rows`);
   });
 }

@@ -1,7 +1,7 @@
 import { SqlService } from "../../proto/gen/tma1/v1/sql_pb.ts";
 import { UserError } from "../../shared/errors.ts";
 import { askServer } from "../ask_server.ts";
-import { type Command, parseFlags } from "../command.ts";
+import { type Command, parseFlags, refuseBoth } from "../command.ts";
 import { printCsv, printJson, printTable } from "../output/print.ts";
 
 const flags = {
@@ -24,7 +24,7 @@ export default {
   async run(args: string[]): Promise<void> {
     // A statement that opens with a comment looks like a flag.
     const { values, positionals } = parseFlags(args.map((arg) => /^--[^=]*\s/.test(arg) ? ` ${arg}` : arg), flags, 1);
-    if (values.json && values.csv) throw new UserError("Choose one of --json and --csv.");
+    refuseBoth(values, "json", "csv");
     const sql = await statementFrom(positionals[0]);
     const result = await askServer(SqlService, (client) => client.runQuery({ sql }));
 

@@ -8,8 +8,9 @@ import { clipText } from "../../shared/clip.ts";
 import { askServer } from "../ask_server.ts";
 import { type Command, parseFlags } from "../command.ts";
 import { print, printJson } from "../output/print.ts";
+import { styled } from "../output/styled.ts";
 import { terminalLine } from "../output/terminal_text.ts";
-import { idPrefix, localTime, plainJson, styled } from "../sessions/present.ts";
+import { idPrefix, localTime, plainJson } from "../sessions/present.ts";
 import { countOf, SCOPE_FLAGS, scopeOf } from "../sessions/scope.ts";
 
 const flags = {

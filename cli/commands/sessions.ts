@@ -8,7 +8,7 @@ import {
 import { clipText } from "../../shared/clip.ts";
 import { UserError } from "../../shared/errors.ts";
 import { askServer } from "../ask_server.ts";
-import { type Command, type Parsed, parseFlags } from "../command.ts";
+import { type Command, type Parsed, parseFlags, refuseBoth } from "../command.ts";
 import { print, printJson, printTable } from "../output/print.ts";
 import { terminalLine } from "../output/terminal_text.ts";
 import { costText, idPrefix, localTime, plainJson } from "../sessions/present.ts";
@@ -40,7 +40,7 @@ export default {
 
   async run(args: string[]): Promise<void> {
     const { values, positionals: [id] } = parseFlags(args, flags, 1);
-    if (values.json && values.markdown) throw new UserError("Choose one of --json and --markdown.");
+    refuseBoth(values, "json", "markdown");
     if (values.markdown && id === undefined) throw new UserError("--markdown prints one session. Give its id.");
     await (id === undefined ? list(values) : show(await wholeId(id), values));
   },

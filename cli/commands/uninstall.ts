@@ -12,7 +12,7 @@ import { carryOut } from "../wiring/carry_out.ts";
 import { planOptions, WIRING_FLAGS } from "../wiring/flags.ts";
 import { dropUnusedPackage } from "../wiring/keep_package.ts";
 
-const FLAGS = {
+const flags = {
   ...WIRING_FLAGS,
   "purge-data": {
     type: "boolean",
@@ -20,10 +20,10 @@ const FLAGS = {
   },
 } as const;
 
-const command: Command = {
+export default {
   usage: "--adapter LIST [flags]",
   description: "Takes out what `tma1 install` put into an agent's files, and nothing else. Recorded data is kept.",
-  flags: FLAGS,
+  flags,
   examples: [
     "tma1 uninstall --adapter claude-code",
     "tma1 uninstall --adapter codex --project . --dry-run",
@@ -31,8 +31,8 @@ const command: Command = {
   ],
 
   async run(args: string[]): Promise<void> {
-    const { values } = parseFlags(args, FLAGS);
-    if (values.adapter === undefined) throw new UserError(`--adapter is required: ${FLAGS.adapter.help}.`);
+    const { values } = parseFlags(args, flags);
+    if (values.adapter === undefined) throw new UserError(`--adapter is required: ${flags.adapter.help}.`);
     const dryRun = values["dry-run"];
     const options = planOptions(values);
     const plan = planWiring("uninstall", await selectWirings(values.adapter, () => true), options);
@@ -57,8 +57,7 @@ const command: Command = {
     }
     if (dryRun) say("This was a dry run: nothing was changed.");
   },
-};
-export default command;
+} satisfies Command;
 
 function foldersToPurge({ env, settings }: PlanOptions, dryRun = false): string[] {
   const { dataDir } = settings;

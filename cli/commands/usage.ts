@@ -1,6 +1,6 @@
 import { AGENT_SOURCES } from "../../perception/events.ts";
 import { UserError } from "../../shared/errors.ts";
-import { type Command, parseFlags } from "../command.ts";
+import { type Command, parseFlags, refuseBoth } from "../command.ts";
 import { GROUPINGS } from "../usage/columns.ts";
 import { parseTime } from "../usage/parse_time.ts";
 import { printUsageCsv, printUsageJson, printUsageTable } from "../usage/print_usage.ts";
@@ -37,7 +37,7 @@ export default {
 
   async run(args: string[]): Promise<void> {
     const { values } = parseFlags(args, flags);
-    if (values.json && values.csv) throw new UserError("Choose one of --json and --csv.");
+    refuseBoth(values, "json", "csv");
     const groupBy = (values.by ?? ["day"]).flatMap((list) => list.split(",")).map((name) => name.trim());
     const labels = [...new Set(groupBy.flatMap((name) => GROUPINGS.get(name) ?? refuse("by", name, GROUPING_NAMES)))];
 

@@ -1,5 +1,5 @@
 import type { Client } from "@connectrpc/connect";
-import { type DataAmount, DataService } from "../../proto/gen/tma1/v1/data_pb.ts";
+import { DataService } from "../../proto/gen/tma1/v1/data_pb.ts";
 import { serverUsing } from "../../server/lock.ts";
 import { loadSettings } from "../../shared/settings.ts";
 import { askServer } from "../ask_server.ts";
@@ -11,14 +11,8 @@ export async function askStore<Reply>(ask: (client: Client<typeof DataService>) 
   if (url !== undefined) return await askServer(DataService, ask, url);
 
   const [{ withOwnStore }, { dataService }] = await Promise.all([
-    import("../own_store.ts"),
+    import("./own_store.ts"),
     import("../../server/api/data_service.ts"),
   ]);
   return await withOwnStore(settings, DataService, (recorder) => dataService(recorder, settings.dataDir), ask);
-}
-
-export function describeAmount({ sessions, calls, messages }: DataAmount): string {
-  const counted = (count: number, noun: string): string =>
-    `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-  return `${counted(sessions, "session")}, ${counted(calls, "model call")} and ${counted(messages, "message")}`;
 }

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import type { AgentWiring, WiredPart } from "../../adapters/wiring/inspect_wiring.ts";
+import { type AgentWiring, isStale, isWired, type WiredPart } from "../../adapters/wiring/inspect_wiring.ts";
 import type { Intake } from "../../proto/gen/tma1/v1/intake_pb.ts";
 import { VERSION } from "../../shared/version.ts";
 import type { Checkup } from "./checkup.ts";
@@ -12,10 +12,6 @@ const GRACE_MS = 2 * 60_000;
 
 export function ownParts({ parts }: AgentWiring): WiredPart[] {
   return parts.filter(({ purpose }) => !SHARED.includes(purpose));
-}
-
-export function isWired({ parts }: AgentWiring): boolean {
-  return parts.some(({ purpose, state }) => purpose === "hooks" && state !== "missing");
 }
 
 /** Absent if it never was, and for a part that sends nothing. */
@@ -45,7 +41,7 @@ export function* agentFindings(checkup: Checkup): Iterable<Finding> {
 function* partFindings(agent: AgentWiring, { intake, now }: Checkup): Iterable<Finding> {
   // A launcher that leads to another installation is sound, if that one runs.
   const parts = agent.parts.filter(({ purpose }) => purpose !== "launcher");
-  const stale = parts.filter(({ state }) => state === "missing" || state === "outdated").map(({ purpose }) => purpose);
+  const stale = parts.filter(isStale).map(({ purpose }) => purpose);
   if (stale.length > 0) yield error(`${agent.title}: missing or out of date: ${stale.join(", ")}.`, agent.install);
 
   for (const part of parts) {

@@ -13,7 +13,3 @@ export function error(problem: string, fix: string): Finding {
 export function note(problem: string, fix: string): Finding {
   return { severity: "note", problem, fix };
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}

@@ -1,6 +1,6 @@
 import { ago } from "../../perception/time.ts";
+import { counted } from "../output/numbers.ts";
 import { say } from "../output/say.ts";
-import { counted } from "./finding.ts";
 import type { AgentReport, Report } from "./report.ts";
 
 const LABEL_WIDTH = 14;
@@ -34,8 +34,9 @@ export function printReport(report: Report, brief: boolean): void {
   }
   const hidden = problems.length - shown.length;
   const closing = [report.ok && "Nothing is wrong.", hidden > 0 && `\`tma1 doctor\` has ${counted(hidden, "note")}.`];
-  if (closing.some(Boolean)) say("");
-  if (closing.some(Boolean)) say(closing.filter(Boolean).join(" "), report.ok ? "green" : undefined);
+  if (!closing.some(Boolean)) return;
+  say("");
+  say(closing.filter(Boolean).join(" "), report.ok ? "green" : undefined);
 }
 
 function printAgent({ title, present, wired, last_call, parts }: AgentReport, brief: boolean, known: boolean): void {

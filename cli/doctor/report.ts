@@ -1,7 +1,7 @@
-import type { WiredPart } from "../../adapters/wiring/inspect_wiring.ts";
+import { isWired, type WiredPart } from "../../adapters/wiring/inspect_wiring.ts";
 import { serverUrl } from "../../shared/settings.ts";
 import { VERSION } from "../../shared/version.ts";
-import { agentFindings, isWired, lastHeard, ownParts } from "./agent_findings.ts";
+import { agentFindings, lastHeard, ownParts } from "./agent_findings.ts";
 import type { Checkup } from "./checkup.ts";
 import type { Finding } from "./finding.ts";
 import { dataFindings, serverFindings } from "./server_findings.ts";

@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { shellQuote } from "../../shared/quote.ts";
 import { serverUrl } from "../../shared/settings.ts";
 import { VERSION } from "../../shared/version.ts";
+import { counted } from "../output/numbers.ts";
 import type { Checkup } from "./checkup.ts";
-import { counted, error, type Finding, note } from "./finding.ts";
+import { error, type Finding, note } from "./finding.ts";
 
 export function* serverFindings({ settings, holder, status, service }: Checkup): Iterable<Finding> {
   const url = serverUrl(settings);

@@ -1,5 +1,4 @@
 import { type DescMessage, type MessageShape, toJson } from "@bufbuild/protobuf";
-import { styleText } from "node:util";
 import type { SessionTotals } from "../../proto/gen/tma1/v1/session_pb.ts";
 
 const TIME_FIELD = /^ts$|_at$/;
@@ -28,8 +27,4 @@ export function idPrefix(sessionId: string): string {
 /** With a `+` if some calls have no known price. */
 export function costText({ costUsd, unpricedCalls }: SessionTotals): string {
   return `$${costUsd.toFixed(2)}${unpricedCalls > 0 ? "+" : ""}`;
-}
-
-export function styled(style: Parameters<typeof styleText>[0], text: string): string {
-  return Deno.stdout.isTerminal() && !Deno.noColor ? styleText(style, text) : text;
 }

@@ -1,6 +1,7 @@
 import type { ConversationMessage, SessionSummary } from "../../proto/gen/tma1/v1/session_pb.ts";
+import { styled } from "../output/styled.ts";
 import { terminalLine } from "../output/terminal_text.ts";
-import { costText, localTime, styled } from "./present.ts";
+import { costText, localTime } from "./present.ts";
 
 /** How a session is written out. Each part ends in a line break. */
 export interface Layout {

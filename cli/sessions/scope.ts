@@ -4,7 +4,7 @@ import { AGENT_SOURCES } from "../../perception/events.ts";
 import { agentNamed } from "../../shared/agent_names.ts";
 import { UserError } from "../../shared/errors.ts";
 import { resolveProject } from "../../shared/project.ts";
-import type { Parsed } from "../command.ts";
+import { type Parsed, refuseBoth } from "../command.ts";
 
 export const SCOPE_FLAGS = {
   "all-projects": { type: "boolean", short: "a", help: "Not only the project of the current folder" },
@@ -22,7 +22,7 @@ export interface Scope {
 
 export async function scopeOf(values: Parsed<typeof SCOPE_FLAGS>["values"]): Promise<Scope> {
   const { "all-projects": everywhere, project, days, agent } = values;
-  if (everywhere && project !== undefined) throw new UserError("Choose one of --all-projects and --project.");
+  refuseBoth(values, "all-projects", "project");
   if (days !== undefined && !(Number(days) > 0)) throw new UserError(`--days must be above 0, but it is "${days}".`);
   const here = everywhere || project !== undefined ? undefined : await resolveProject(Deno.cwd());
   return {

@@ -2,6 +2,7 @@
 import { clipText } from "../../shared/clip.ts";
 import type { UsageRow } from "../../store/reports/usage.ts";
 import type { Usage } from "../../store/reports/usage_sums.ts";
+import { dollars, grouped } from "../output/numbers.ts";
 
 const TITLE_CHARS = 48;
 
@@ -84,13 +85,4 @@ export const FIGURES: Column<Usage>[] = [
 
 export function costOf({ costUsd, unpricedCalls }: Usage): string {
   return costUsd === undefined ? "unknown" : `${unpricedCalls > 0 ? ">" : ""}${dollars(costUsd)}`;
-}
-
-export function dollars(usd: number): string {
-  return `$${grouped(usd, usd > 0 && usd < 0.01 ? 4 : 2)}`;
-}
-
-/** As `1,234.50`. `Intl` takes longer to load than the table takes to print. */
-export function grouped(value: number, decimals = 0): string {
-  return value.toFixed(decimals).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ",");
 }

@@ -1,7 +1,7 @@
 import { serverUsing } from "../../server/lock.ts";
 import { type Answer, answerUsage, type Question } from "../../server/recorder/usage_routes.ts";
 import { loadSettings } from "../../shared/settings.ts";
-import { withRecorder } from "../with_recorder.ts";
+import { withRecorder } from "../data/with_recorder.ts";
 
 /** Opens the store and reads what is new. If a server on another port has the store, `askAt` asks that one. */
 export async function withoutServer(

@@ -1,8 +1,8 @@
-import { Recorder } from "../server/recorder/recorder.ts";
-import { messageOf, UserError } from "../shared/errors.ts";
-import { logBesideResult, setLogLevel } from "../shared/log.ts";
-import type { Settings } from "../shared/settings.ts";
-import { terminalText } from "./output/terminal_text.ts";
+import { Recorder } from "../../server/recorder/recorder.ts";
+import { messageOf, UserError } from "../../shared/errors.ts";
+import { logBesideResult, setLogLevel } from "../../shared/log.ts";
+import type { Settings } from "../../shared/settings.ts";
+import { terminalText } from "../output/terminal_text.ts";
 
 /** For when no server runs: opens the store and reads what is new before `work` begins. */
 export async function withRecorder<Result>(

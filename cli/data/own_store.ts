@@ -1,8 +1,8 @@
 import type { DescService } from "@bufbuild/protobuf";
 import { type Client, ConnectError, createClient, createRouterTransport, type ServiceImpl } from "@connectrpc/connect";
-import { INTERCEPTORS } from "../server/api/connect.ts";
-import type { Recorder } from "../server/recorder/recorder.ts";
-import type { Settings } from "../shared/settings.ts";
+import { INTERCEPTORS } from "../../server/api/connect.ts";
+import type { Recorder } from "../../server/recorder/recorder.ts";
+import type { Settings } from "../../shared/settings.ts";
 import { withRecorder } from "./with_recorder.ts";
 
 /** For when no server runs: answers one of the server's services from the store itself. */
