@@ -25,6 +25,12 @@ export const amount = v.pipe(
   v.transform(Math.round),
 );
 
+/** A token count that a source leaves out when it is 0. */
+export const amountOrZero = v.nullish(amount, 0);
+
+/** Such as an exit code, which may be negative. */
+export const integer = v.pipe(v.number(), v.safeInteger());
+
 /** RFC 3339 text or epoch milliseconds, as epoch milliseconds. */
 export const time = v.pipe(
   v.union([v.number(), v.pipe(v.string(), v.transform(Date.parse))]),

@@ -2,13 +2,13 @@ import { basename, dirname, isAbsolute, join, relative, resolve, win32 } from "n
 import type { Project } from "../perception/events.ts";
 import { homeDir } from "./paths.ts";
 import { gitFoldersOf, repositoryKey, repositoryPath } from "./project_git.ts";
+import { RecentMap } from "./recent_map.ts";
 
 const MANIFESTS = ["go.mod", "package.json", "Cargo.toml", "pyproject.toml", "pom.xml"];
 const FRESH_MS = 2_000;
 const MAX_CACHED = 5_000;
 
-/** By folder, least recently resolved first. */
-const cache = new Map<string, { at: number; project: Promise<Project> }>();
+const cache = new RecentMap<string, { at: number; project: Promise<Project> }>(MAX_CACHED);
 
 /**
  * The project that work in `cwd` belongs to: the nearest repository, else the nearest folder with a manifest, else
@@ -19,9 +19,7 @@ export function resolveProject(cwd: string): Promise<Project> {
   const at = performance.now();
   if (known && at - known.at < FRESH_MS) return known.project;
   const project = identify(cwd, known?.project);
-  cache.delete(cwd);
   cache.set(cwd, { at, project });
-  if (cache.size > MAX_CACHED) cache.delete(cache.keys().next().value!);
   return project;
 }
 

@@ -1,16 +1,14 @@
 import * as v from "valibot";
 import type { CallEvent } from "../../perception/events.ts";
-import { amount, maybe, maybeText } from "../fields.ts";
-
-const count = v.nullish(amount, 0);
+import { amount, amountOrZero, maybe, maybeText } from "../fields.ts";
 
 /** The Messages API's `usage`. Its input leaves cache tokens out, as ours does. */
 export const Usage = v.pipe(
   v.object({
-    input_tokens: count,
-    cache_read_input_tokens: count,
-    cache_creation_input_tokens: count,
-    output_tokens: count,
+    input_tokens: amountOrZero,
+    cache_read_input_tokens: amountOrZero,
+    cache_creation_input_tokens: amountOrZero,
+    output_tokens: amountOrZero,
     cache_creation: maybe(v.object({ ephemeral_1h_input_tokens: amount })),
     output_tokens_details: maybe(v.object({ thinking_tokens: amount })),
     service_tier: maybeText,
@@ -43,10 +41,7 @@ export function identifyCall(call: Omit<CallEvent, "callId">, ids: CallIds): Cal
   if (requestId) return { ...call, callId: requestId, aliasId: messageId };
   const scope = [call.sessionId, call.inputTokens ?? 0, call.cacheReadTokens ?? 0, call.cacheCreationTokens ?? 0]
     .join();
-  const standIn = messageId || call.origin === "transcript" || call.origin === "copy"
-    ? 0
-    : call.origin === "log"
-    ? 1
-    : 2;
+  const isFirstHand = messageId || call.origin === "transcript" || call.origin === "copy";
+  const standIn = isFirstHand ? 0 : call.origin === "log" ? 1 : 2;
   return { ...call, callId: messageId ?? recordId, scope, standIn };
 }

@@ -49,7 +49,7 @@ export const transcriptFormat: LineFormat<FileState> = {
     return {
       sessionId: folder === undefined ? name : basename(folder),
       agentId: basename(dirname(path)) === "model-calls" ? undefined : /^agent-(.+)/.exec(name)?.[1],
-      openTools: {},
+      openTools: [],
     };
   },
 

@@ -3,13 +3,11 @@ import type { Event, MessageEvent, ToolEvent } from "../../perception/events.ts"
 import { digest } from "../../shared/digest.ts";
 import { isInjectedContext, isOwnTool } from "../authorship.ts";
 import { id, maybe, maybeText } from "../fields.ts";
-import { activityOf, messageOf } from "../line_events.ts";
+import { activityOf, messageOf, takeOpenTool, withOpenTool } from "../line_events.ts";
 import { Usage } from "./calls.ts";
 import { isTypedByPerson } from "./prompts.ts";
 import { describeCall, describeError } from "./tools.ts";
 import { callOf, type Line } from "./transcript_line.ts";
-
-const MAX_OPEN_TOOLS = 64;
 
 const Block = v.fallback(
   v.variant("type", [
@@ -55,8 +53,7 @@ export function readUserLine(body: unknown, line: Line): Event[] {
   user.message.content.forEach((block, index) => {
     if (block.type === "tool_result") {
       const toolUseId = block.tool_use_id;
-      const toolName = Object.hasOwn(line.state.openTools, toolUseId) ? line.state.openTools[toolUseId] : undefined;
-      delete line.state.openTools[toolUseId];
+      const toolName = takeOpenTool(line.state.openTools, toolUseId);
       const content = textOf(v.parse(Content, block.content));
       const author = isOwnTool(toolName) ? "tma1" : "tool";
       const end: Partial<ToolEvent> = block.is_error ? describeError(content) : { outcome: "ok" };
@@ -108,8 +105,7 @@ function readAnswerBlock(block: Block, index: number, line: Line, model?: string
   }
 
   const { id: toolUseId, name: toolName, input } = block;
-  const open = Object.entries(line.state.openTools).slice(1 - MAX_OPEN_TOOLS);
-  line.state.openTools = Object.fromEntries([...open, [toolUseId, toolName]]);
+  line.state.openTools = withOpenTool(line.state.openTools, toolUseId, toolName);
   const author = isOwnTool(toolName) ? "tma1" : "model";
   const content = JSON.stringify(input);
   const events: Event[] = [

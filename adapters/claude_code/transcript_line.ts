@@ -18,7 +18,7 @@ export interface FileState {
   /** The request of a call beside the conversation, whose answer is a later line. */
   sideCall?: { model?: string };
   /** The names of the tool calls that have no result yet. */
-  openTools: Record<string, string>;
+  openTools: [toolUseId: string, toolName: string][];
 }
 
 /** What every line of the conversation has. */

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import * as v from "valibot";
 import type { Event, ToolOutcome } from "../../perception/events.ts";
 import { textOf } from "../content.ts";
-import { amount, id, maybe, maybeText, time } from "../fields.ts";
+import { amount, id, integer, maybe, maybeText, time } from "../fields.ts";
 import { answerOf, promptOf, type ToolFacts, toolOf, toolResultOf, toolStartOf, withOutput } from "../line_events.ts";
 import { type Line, named } from "./rollout_line.ts";
 import { describeCall } from "./tools.ts";
@@ -25,7 +25,7 @@ const Ended = v.object({
   duration: maybe(v.object({ secs: amount, nanos: amount })),
   command: maybe(v.array(v.string())),
   cwd: maybe(v.pipe(v.string(), v.transform((cwd) => cwd.startsWith("file:") ? fileURLToPath(cwd) : cwd))),
-  exit_code: maybe(v.pipe(v.number(), v.safeInteger())),
+  exit_code: maybe(integer),
   aggregated_output: maybeText,
   changes: maybe(v.record(v.string(), v.looseObject({ move_path: maybeText }))),
   success: maybe(v.boolean()),

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { ToolOutcome } from "../../perception/events.ts";
 import { fromJson } from "../content.ts";
 import { describeTool, type ToolNames } from "../describe_tool.ts";
 import type { ToolFacts } from "../line_events.ts";
@@ -30,7 +31,7 @@ export function qualifiedName(name: string, namespace = ""): string {
   return namespace.startsWith("mcp__") ? `${namespace.replace(/__$/, "")}__${name}` : name;
 }
 
-export function endedWith(exitCode: number): ToolFacts {
+function endedWith(exitCode: number): ToolFacts {
   return { outcome: exitCode === 0 ? "ok" : "failed", exitCode };
 }
 
@@ -54,13 +55,11 @@ export function readResult(text: string): Result {
   const processId = /^Process running with session ID (\d+)$/m.exec(header)?.[1];
   if (processId !== undefined) return { end: {}, output, processId };
 
-  const start = text.slice(0, 200);
-  const outcome = REFUSED.test(start)
-    ? "denied"
-    : ABORTED.test(start)
-    ? "interrupted"
-    : FAILED.test(start)
-    ? "failed"
-    : "ok";
-  return { end: { outcome }, output };
+  return { end: { outcome: outcomeIn(text.slice(0, 200)) }, output };
+}
+
+function outcomeIn(opening: string): ToolOutcome {
+  if (REFUSED.test(opening)) return "denied";
+  if (ABORTED.test(opening)) return "interrupted";
+  return FAILED.test(opening) ? "failed" : "ok";
 }

@@ -1,19 +1,17 @@
 import * as v from "valibot";
-import { amount } from "../fields.ts";
+import { amountOrZero } from "../fields.ts";
 import type { NestedCounts } from "../token_counts.ts";
 
 export type Usage = Required<NestedCounts>;
 
-const count = v.nullish(amount, 0);
-
 /** Token counts as rollouts and hooks spell them. */
 export const Usage = v.pipe(
   v.object({
-    input_tokens: count,
-    cached_input_tokens: count,
-    cache_write_input_tokens: count,
-    output_tokens: count,
-    reasoning_output_tokens: count,
+    input_tokens: amountOrZero,
+    cached_input_tokens: amountOrZero,
+    cache_write_input_tokens: amountOrZero,
+    output_tokens: amountOrZero,
+    reasoning_output_tokens: amountOrZero,
   }),
   v.transform((usage): Usage => ({
     input: usage.input_tokens,

@@ -46,12 +46,10 @@ const wiring: Wiring = {
 export default wiring;
 
 function hooksFileFault(json: string): string | undefined {
-  const fault = json.startsWith("\uFEFF")
-    ? "a byte order mark"
-    : hasComments(json)
-    ? "comments"
-    : "version" in JSON.parse(json) && 'the key "version"';
-  return fault ? `has ${fault}, and Codex ignores such a file` : undefined;
+  const ignoredFor = (fault: string): string => `has ${fault}, and Codex ignores such a file`;
+  if (json.startsWith("\uFEFF")) return ignoredFor("a byte order mark");
+  if (hasComments(json)) return ignoredFor("comments");
+  return "version" in JSON.parse(json) ? ignoredFor('the key "version"') : undefined;
 }
 
 function hooksSwitchedOff(config: string): string | undefined {
@@ -74,9 +72,8 @@ function telemetryEdit(path: string, settings: Settings): FileEdit {
     followUp: "Run `codex app-server daemon restart`, so that Codex's background server sends telemetry.",
     obstacle(theirs: Record<string, unknown>): string | undefined {
       for (const exporter of Object.keys(SIGNAL_BY_EXPORTER)) {
-        const endpoint = Object.values(Object(theirs[exporter])).map((transport) => Object(transport).endpoint).find(
-          Boolean,
-        );
+        const transports = Object.values(Object(theirs[exporter]));
+        const endpoint = transports.map((transport) => Object(transport).endpoint).find(Boolean);
         if (endpoint && !pointsAtServer(endpoint, settings)) {
           return `otel.${exporter} already has the endpoint ${JSON.stringify(endpoint)} in ${path}`;
         }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as v from "valibot";
 import type { InSession, ToolEvent } from "../../perception/events.ts";
+import { RecentMap } from "../../shared/recent_map.ts";
 import type { Hook, HookRequest } from "../adapter.ts";
 import { isInjectedContext } from "../authorship.ts";
 import { commonHook, HookPayload } from "../common_hook.ts";
@@ -32,7 +33,7 @@ const Payload = v.looseObject({
 type Payload = v.InferOutput<typeof Payload>;
 
 /** A subagent's hooks name only its parent, which may be a subagent too. */
-const rootOfSubagent = new Map<string, string>();
+const rootOfSubagent = new RecentMap<string, string>(MAX_SUBAGENTS);
 
 export function parseHook({ payload: body, event, receivedAt: ts, env }: HookRequest): Hook {
   const own = v.parse(Payload, body);
@@ -58,7 +59,6 @@ export function parseHook({ payload: body, event, receivedAt: ts, env }: HookReq
 function rootOf({ sessionId, agentId, parentAgentId = sessionId }: Payload): string {
   const rootId = rootOfSubagent.get(parentAgentId) ?? parentAgentId;
   if (agentId !== undefined && agentId !== rootId) rootOfSubagent.set(agentId, rootId);
-  if (rootOfSubagent.size > MAX_SUBAGENTS) rootOfSubagent.delete(rootOfSubagent.keys().next().value!);
   return rootId;
 }
 

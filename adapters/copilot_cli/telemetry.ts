@@ -1,8 +1,7 @@
-import * as v from "valibot";
 import type { CallEvent, Event, InSession, ToolEvent } from "../../perception/events.ts";
 import { nanosToMillis, type Span, type Telemetry } from "../../shared/telemetry.ts";
 import { describeTool } from "../describe_tool.ts";
-import { id } from "../fields.ts";
+import { id, integer } from "../fields.ts";
 import { pick, pickText, spanCall, spanCounts, spanError, spanMillis } from "../genai_span.ts";
 import { unnest } from "../token_counts.ts";
 import { failureScope, responseKey, sessionIdOf } from "./ids.ts";
@@ -32,7 +31,7 @@ function toolEnd(span: Span, where: InSession): ToolEvent[] {
   const toolUseId = pick(span.attributes, id, "gen_ai.tool.call.id");
   const name = pickText(span.attributes, "gen_ai.tool.name");
   const toolName = name && !HASHED_NAME.test(name) ? name : undefined;
-  const exitCode = pick(span.attributes, v.pipe(v.number(), v.safeInteger()), "process.exit.code");
+  const exitCode = pick(span.attributes, integer, "process.exit.code");
   const outcome = exitCode || spanError(span) !== undefined ? "failed" : "ok";
   const action = toolName === undefined ? undefined : describeTool(TOOLS, toolName, {}).action;
   const facts = { toolUseId, toolName, action, exitCode, durationMs: spanMillis(span) };

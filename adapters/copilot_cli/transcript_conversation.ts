@@ -3,7 +3,7 @@ import type { Event } from "../../perception/events.ts";
 import { digest } from "../../shared/digest.ts";
 import { isInjectedContext } from "../authorship.ts";
 import { fromJson } from "../content.ts";
-import { id, maybe, maybeText } from "../fields.ts";
+import { id, integer, maybe, maybeText } from "../fields.ts";
 import { answerOf, promptOf, takeOpenTool, toolResultOf, toolStartOf, withOpenTool } from "../line_events.ts";
 import { describeCall, describeError, describeResult, splitGuidance } from "./tools.ts";
 import type { Line } from "./transcript_line.ts";
@@ -18,7 +18,7 @@ const ToolEnd = v.object({
   success: v.boolean(),
   result: maybe(v.object({ content: v.string() })),
   error: maybe(v.object({ message: v.string(), code: maybeText })),
-  shellExecution: maybe(v.object({ exitCode: v.pipe(v.number(), v.safeInteger()) })),
+  shellExecution: maybe(v.object({ exitCode: integer })),
 });
 
 export function readPrompt(data: unknown, line: Line): Event[] {

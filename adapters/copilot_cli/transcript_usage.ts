@@ -1,7 +1,7 @@
 /** The lines that report model calls. */
 import * as v from "valibot";
 import type { CallEvent, Event } from "../../perception/events.ts";
-import { amount, id, maybe, maybeText } from "../fields.ts";
+import { amount, amountOrZero, id, maybe, maybeText } from "../fields.ts";
 import { stepOf } from "../line_events.ts";
 import { type NestedCounts, unnest } from "../token_counts.ts";
 import { failureScope, responseKey, sessionIdOf } from "./ids.ts";
@@ -10,12 +10,11 @@ import type { Line, ModelTotal } from "./transcript_line.ts";
 /** A total of more calls than this is not believed. */
 const MAX_CALLS_IN_TOTAL = 100_000;
 
-const count = v.nullish(amount, 0);
 const Usage = v.object({
-  inputTokens: count,
-  outputTokens: count,
-  cacheReadTokens: count,
-  cacheWriteTokens: count,
+  inputTokens: amountOrZero,
+  outputTokens: amountOrZero,
+  cacheReadTokens: amountOrZero,
+  cacheWriteTokens: amountOrZero,
   reasoningTokens: maybe(amount),
   model: maybeText,
   providerType: maybeText,

@@ -3,7 +3,7 @@ import type { CallEvent, Event } from "../../perception/events.ts";
 import { digest } from "../../shared/digest.ts";
 import { textOf } from "../content.ts";
 import { describeTool, type ToolNames } from "../describe_tool.ts";
-import { amount, id, maybe, maybeText, time } from "../fields.ts";
+import { amount, amountOrZero, id, integer, maybe, maybeText, time } from "../fields.ts";
 import { answerOf, promptOf, toolResultOf, toolStartOf, type TranscriptLine } from "../line_events.ts";
 
 /** What is remembered from one entry of a session to the next. */
@@ -34,8 +34,6 @@ const TIME_STAMP = /^\[\w{3} \d{4}-\d\d-\d\d \d\d:\d\d [^\]\n]*\] /;
 /** The models named by messages that OpenClaw writes itself. */
 const NOT_MODELS = new Set(["delivery-mirror", "gateway-injected"]);
 
-const count = v.nullish(amount, 0);
-
 const Block = maybe(v.variant("type", [
   v.object({ type: v.literal("text"), text: v.string() }),
   v.object({ type: v.literal("thinking"), thinking: v.string() }),
@@ -54,10 +52,10 @@ const Answer = v.object({
   errorMessage: maybeText,
   // Its input leaves cache tokens out, as ours does.
   usage: v.nullish(v.object({
-    input: count,
-    output: count,
-    cacheRead: count,
-    cacheWrite: count,
+    input: amountOrZero,
+    output: amountOrZero,
+    cacheRead: amountOrZero,
+    cacheWrite: amountOrZero,
     cacheWrite1h: maybe(amount),
     reasoningTokens: maybe(amount),
   })),
@@ -71,7 +69,7 @@ const Result = v.object({
   isError: maybe(v.boolean()),
   details: maybe(v.object({
     status: maybeText,
-    exitCode: maybe(v.pipe(v.number(), v.safeInteger())),
+    exitCode: maybe(integer),
     durationMs: maybe(amount),
   })),
 });

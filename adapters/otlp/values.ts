@@ -4,7 +4,7 @@ import type {
   KeyValue,
 } from "../../proto/gen/opentelemetry/proto/common/v1/common_pb.ts";
 import type { Resource } from "../../proto/gen/opentelemetry/proto/resource/v1/resource_pb.ts";
-import type { Attributes, AttributeValue, Emitter } from "../../shared/telemetry.ts";
+import { type Attributes, type AttributeValue, type Emitter, nanosToMillis } from "../../shared/telemetry.ts";
 
 export function toValue(any: AnyValue | undefined): AttributeValue {
   const held = any?.value;
@@ -47,7 +47,7 @@ export function toId(bytes: Uint8Array, length: 8 | 16): string {
 }
 
 export function toRfc3339(nanos: bigint): string {
-  const seconds = new Date(Number(nanos / 1_000_000n)).toISOString().slice(0, 19);
+  const seconds = new Date(nanosToMillis(nanos)).toISOString().slice(0, 19);
   return `${seconds}.${String(nanos % 1_000_000_000n).padStart(9, "0")}Z`;
 }
 
