@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createZstdDecompress } from "node:zlib";
@@ -6,14 +5,11 @@ import type { Event } from "../perception/events.ts";
 import { digest } from "../shared/digest.ts";
 import { parseJson } from "../shared/parse_json.ts";
 import type { TranscriptChunk } from "./adapter.ts";
+import { splitLines } from "./split_lines.ts";
 
 const READ_BYTES = 1 << 20;
-/** Longer lines are counted as broken and skipped. */
-export const MAX_LINE_BYTES = 64 << 20;
 /** How much of each end of what was read is compared, to notice a file that was rewritten. */
 const SEAL_BYTES = 512;
-/** Either ends a line, as no writer of JSON lines leaves one bare inside a value. */
-const [LINE_FEED, CARRIAGE_RETURN] = [0x0a, 0x0d];
 
 export interface LineFormat<State> {
   /** What the parser remembers from line to line. It is saved with the offset, so it must be small, plain JSON. */
@@ -51,9 +47,8 @@ export async function* readJsonLines<State>(
     : { offset: 0, state: format.start(path) };
 
   let offset = from;
-  for await (
-    const lines of splitLines(compressed ? decompress(path, file.statSync().size, from) : readFrom(file, from))
-  ) {
+  const blocks = compressed ? decompress(path, file.statSync().size, from) : readFrom(file, from);
+  for await (const lines of splitLines(blocks)) {
     const chunk = { events: [] as Event[], first: offset === 0, bytes: 0, broken: 0, unknown: 0 };
     for (const line of lines) {
       const text = line.bytes && decoder.decode(line.bytes);
@@ -63,8 +58,8 @@ export async function* readJsonLines<State>(
       try {
         if (value !== undefined) {
           const events = format.parse(value, state, offset);
-          if (events) { for (const event of events) chunk.events.push(event); }
-          else chunk.unknown++;
+          if (!events) chunk.unknown++;
+          else for (const event of events) chunk.events.push(event);
         } else if (text?.trim() !== "") chunk.broken++;
       } catch {
         chunk.broken++;
@@ -117,51 +112,4 @@ async function* decompress(path: string, size: number, skip: number): AsyncGener
     }
     start += frame.bytesWritten || size;
   }
-}
-
-interface Line {
-  /** Absent for a line that is too long to keep. */
-  bytes?: Uint8Array;
-  /** With its newline. */
-  length: number;
-  ended: boolean;
-}
-
-/** The lines that end in each block, and last the one that has not ended. */
-async function* splitLines(blocks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): AsyncGenerator<Line[]> {
-  let parts: Uint8Array[] = [];
-  let length = 0;
-  const add = (part: Uint8Array): void => {
-    length += part.length;
-    if (length > MAX_LINE_BYTES) parts = [];
-    else parts.push(part);
-  };
-  const take = (ended: boolean): Line => {
-    const line = { bytes: parts.length > 1 ? Buffer.concat(parts) : parts[0], length, ended };
-    parts = [];
-    length = 0;
-    return line;
-  };
-
-  for await (const block of blocks) {
-    const lines: Line[] = [];
-    let start = 0;
-    for (const end of lineEnds(block)) {
-      add(block.subarray(start, end));
-      lines.push(take(true));
-      start = end;
-    }
-    if (start < block.length) add(block.subarray(start));
-    yield lines;
-  }
-  if (length > 0) yield [take(false)];
-}
-
-function lineEnds(block: Uint8Array): number[] {
-  const bytes = Buffer.from(block.buffer, block.byteOffset, block.length);
-  const ends = [];
-  for (const byte of [LINE_FEED, CARRIAGE_RETURN]) {
-    for (let end = 0; (end = bytes.indexOf(byte, end) + 1) > 0;) ends.push(end);
-  }
-  return ends.sort((a, b) => a - b);
 }

@@ -2,7 +2,8 @@ import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { zstdCompressSync } from "node:zlib";
 import { ScratchFolder } from "../tests/support/scratch_folder.ts";
-import { MAX_LINE_BYTES, readJsonLines } from "./json_lines.ts";
+import { readJsonLines } from "./json_lines.ts";
+import { MAX_LINE_BYTES } from "./split_lines.ts";
 
 /** Numbers each line, so that lost state or a line read twice shows. */
 const numbering = {
