@@ -31,6 +31,11 @@ export function fitting<Item>(items: Item[], chars: number): Item[] {
   return over < 0 ? items : items.slice(0, Math.max(1, over));
 }
 
+/** The same for the last items. */
+export function fittingLast<Item>(items: Item[], chars: number): Item[] {
+  return fitting(items.toReversed(), chars).toReversed();
+}
+
 export const Head = v.object({
   session_id: v.string(),
   agent_source: v.string(),

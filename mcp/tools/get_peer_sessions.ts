@@ -11,9 +11,9 @@ import {
   projectScope,
 } from "../arguments.ts";
 import { locateCaller } from "../locate.ts";
+import { PeerSession, peerSession } from "../peer_session.ts";
 import { Head, MAX_RESULT_CHARS } from "../results.ts";
 import { defineTool } from "../tool.ts";
-import { PeerSession, peerSession } from "./peer_session.ts";
 
 const DETAILS = {
   summary: { answerChars: 4000, messages: 0, messageChars: 0 },

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { SessionService } from "../../proto/gen/tma1/v1/session_pb.ts";
 import { clampedNumber } from "../arguments.ts";
-import { fitting, Head, headOf, MAX_RESULT_CHARS, maybeNumber, maybeText, Message, messageOf } from "../results.ts";
+import { fittingLast, Head, headOf, MAX_RESULT_CHARS, maybeNumber, maybeText, Message, messageOf } from "../results.ts";
 import { defineTool } from "../tool.ts";
 
 export const getSessionTranscript = defineTool({
@@ -49,7 +49,7 @@ export const getSessionTranscript = defineTool({
         // A subagent's task and a compaction's summary are the system's.
         authors: ["person", "model", "tool", "system"],
       }));
-    const messages = fitting(page.map(messageOf).reverse(), MAX_RESULT_CHARS).reverse();
+    const messages = fittingLast(page.map(messageOf), MAX_RESULT_CHARS);
     const end = offset + messages.length;
     return {
       ...headOf(head),

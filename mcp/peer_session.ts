@@ -1,10 +1,11 @@
 import * as v from "valibot";
-import { type SessionInfo, SessionService } from "../../proto/gen/tma1/v1/session_pb.ts";
-import { clipText } from "../../shared/clip.ts";
+import { type SessionInfo, SessionService } from "../proto/gen/tma1/v1/session_pb.ts";
+import { clipText } from "../shared/clip.ts";
 import {
   Effort,
   effortOf,
   fitting,
+  fittingLast,
   Head,
   headOf,
   maybeNumber,
@@ -13,8 +14,8 @@ import {
   messageOf,
   PARTICIPANTS,
   texts,
-} from "../results.ts";
-import type { Ask } from "../tool.ts";
+} from "./results.ts";
+import type { Ask } from "./tool.ts";
 
 export const PeerSession = v.object({
   session_id: v.string(),
@@ -89,5 +90,5 @@ export async function peerSession(
     files_touched: fitting(summary.recentFiles.slice(0, 10), share),
   };
   const left = detail.room - JSON.stringify(session).length;
-  return { ...session, messages: latest && fitting(latest.messages.map(messageOf).reverse(), left).reverse() };
+  return { ...session, messages: latest && fittingLast(latest.messages.map(messageOf), left) };
 }
