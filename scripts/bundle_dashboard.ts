@@ -3,9 +3,10 @@ import { build, stop } from "esbuild";
 import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { PACKAGE_ROOT } from "../shared/installation.ts";
 import { licenceNotices } from "./licence_notices.ts";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
+const root = fileURLToPath(PACKAGE_ROOT);
 const outdir = join(root, "dist", "dashboard");
 rmSync(outdir, { recursive: true, force: true });
 

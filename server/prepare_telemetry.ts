@@ -6,7 +6,7 @@ import { redact, redactName, redactValue } from "../shared/redact.ts";
 import type { Emitter, Telemetry } from "../shared/telemetry.ts";
 
 /** Of one text value, in UTF-16 units. */
-export const MAX_VALUE_CHARS = 65_536;
+const MAX_VALUE_CHARS = 65_536;
 /** Every row repeats its resource, its scope and its metric's description, so a small export can ask for a huge write. */
 const MAX_REPEATED_CHARS = 128 << 20;
 

@@ -13,7 +13,7 @@ const SMALL = "10MB";
 const TRANSCRIPT_FOLDERS = [".claude/projects", ".codex/sessions"];
 
 /** The size that this run was asked for. */
-export const HISTORY_SIZE: string = Deno.env.get("BENCH_HISTORY") ?? "1GB";
+const HISTORY_SIZE = Deno.env.get("BENCH_HISTORY") ?? "1GB";
 const SEED = Number(Deno.env.get("BENCH_SEED") ?? 1);
 
 export interface History extends Facts {

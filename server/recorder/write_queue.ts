@@ -37,8 +37,11 @@ export class WriteQueue {
       for (const { resolve } of group) resolve();
     } catch (error) {
       // One bad batch must not take the others with it.
-      if (group.length === 1 || error instanceof StoreUnavailable) { for (const { reject } of group) reject(error); }
-      else for (const waiting of group) await this.#writeTogether([waiting]);
+      const mayBeOneBatch = group.length > 1 && !(error instanceof StoreUnavailable);
+      for (const waiting of group) {
+        if (mayBeOneBatch) await this.#writeTogether([waiting]);
+        else waiting.reject(error);
+      }
     }
   }
 }

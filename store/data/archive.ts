@@ -25,7 +25,7 @@ export async function exportArchive({ engine }: Store, folder: string): Promise<
   const staged = stagingIn(scratch);
   const copy = await DuckDbEngine.open(scratch);
   try {
-    await copyStore(engine, copy);
+    await copyRows(engine, copy);
     const amount = await writeFiles(copy, staged);
     for (const { name } of Deno.readDirSync(staged)) await Deno.rename(join(staged, name), join(folder, name));
     return amount;
@@ -46,7 +46,7 @@ function writeFiles(engine: DuckDbEngine, folder: string): Promise<Amount> {
   });
 }
 
-async function copyStore(source: Engine, copy: Engine): Promise<void> {
+async function copyRows(source: Engine, copy: Engine): Promise<void> {
   await copy.createTables(TABLES);
   await copy.defineViews(VIEWS);
   // With no snapshots to be had, writes wait their turn.

@@ -4,7 +4,7 @@ import { messageOf, UserError } from "../../shared/errors.ts";
 import { FORMAT_VERSION } from "../migrations.ts";
 
 /** It is written last, so a folder that has one is complete. */
-export const MANIFEST = "tma1-export.json";
+const MANIFEST = "tma1-export.json";
 
 const Manifest = v.object({ version: v.number(), rows: v.record(v.string(), v.number()) });
 

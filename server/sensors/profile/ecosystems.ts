@@ -1,4 +1,4 @@
-import { type Ecosystem, mentioned, type Stack } from "./ecosystem.ts";
+import { type Ecosystem, mentioned, type Stack, type Top } from "./ecosystem.ts";
 import { JAVASCRIPT } from "./javascript.ts";
 
 const PYTHON_MANIFESTS = [
@@ -35,15 +35,11 @@ export const ECOSYSTEMS: Ecosystem[] = [
     manifests: PYTHON_MANIFESTS,
     describe(top): Stack {
       const text = PYTHON_MANIFESTS.map(top.text).join("\n");
-      const runner = top.has("uv.lock")
-        ? "uv"
-        : text.includes("[tool.poetry")
-        ? "poetry"
-        : top.has("Pipfile") && "pipenv";
+      const runner = pythonRunner(top, text);
       const pytest = mentioned(text, ["pytest"]).length > 0 || ["pytest.ini", "conftest.py"].some(top.has);
       const test = pytest ? "pytest" : top.has("manage.py") ? "python manage.py test" : undefined;
       return {
-        ...toolchain("python", runner || "pip", undefined, test && runner ? `${runner} run ${test}` : test),
+        ...toolchain("python", runner ?? "pip", undefined, test && runner ? `${runner} run ${test}` : test),
         testFramework: pytest ? "pytest" : undefined,
         frameworks: mentioned(text, ["django", "flask", "fastapi", "streamlit", "sqlalchemy", "torch", "tensorflow"]),
       };
@@ -110,6 +106,12 @@ export const ECOSYSTEMS: Ecosystem[] = [
       toolchain(undefined, "make", "make", /^test *:/m.test(top.text("Makefile")) ? "make test" : undefined),
   },
 ];
+
+function pythonRunner(top: Top, manifests: string): string | undefined {
+  if (top.has("uv.lock")) return "uv";
+  if (manifests.includes("[tool.poetry")) return "poetry";
+  return top.has("Pipfile") ? "pipenv" : undefined;
+}
 
 function toolchain(
   language: string | undefined,
