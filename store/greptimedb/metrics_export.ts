@@ -5,6 +5,7 @@ import {
   AggregationTemporality,
   type MetricSchema,
 } from "../../proto/gen/opentelemetry/proto/metrics/v1/metrics_pb.ts";
+import { metricTableName } from "../published/metric_names.ts";
 import type { RowOf } from "../table.ts";
 import type { otlpPoints } from "../tables.ts";
 import { HOST_TAG, NO_SESSION, SESSION_TAG } from "./native_tables.ts";
@@ -18,40 +19,75 @@ interface Detail {
   quantiles?: { quantile: number; value: number | string }[];
 }
 
-/** Stored points, which are redacted, as an OTLP export again. It has only what GreptimeDB keeps of one. */
-export function encodeMetrics(points: readonly PointRow[]): Uint8Array<ArrayBuffer> {
+/** Points that one entry of an export can hold. */
+type Run = [PointRow, ...PointRow[]];
+
+/**
+ * Stored points, which are redacted, as OTLP exports again. They have only what GreptimeDB keeps of one.
+ *
+ * GreptimeDB starts a histogram's tables afresh at each entry of an export, and silently drops what earlier entries put
+ * there. So histograms go apart from other metrics, and no export names the same one twice.
+ */
+export function encodeMetrics(points: readonly PointRow[]): Uint8Array<ArrayBuffer>[] {
   const readings = points.filter(({ value, count }) => value !== undefined || count !== undefined);
-  const resourceMetrics = [...Map.groupBy(readings, (point) => point.resourceAttributes)].map(([resource, points]) => ({
+  const runs = [...Map.groupBy(readings, runOf).values()] as Run[];
+  const turns = new Map<string, number>();
+  const exports = Map.groupBy(runs, ([first]) => {
+    if (!first.metricType.endsWith("histogram")) return 0;
+    const table = metricTableName(first);
+    return turns.set(table, (turns.get(table) ?? 0) + 1).get(table);
+  });
+  return [...exports.values()].map(encode);
+}
+
+function runOf({ resourceAttributes, metricName, unit, metricType, temporality, monotonic }: PointRow): string {
+  return JSON.stringify([resourceAttributes, metricName, unit, metricType, temporality, monotonic]);
+}
+
+function encode(runs: Run[]): Uint8Array<ArrayBuffer> {
+  const resourceMetrics = [...Map.groupBy(runs, ([first]) => first.resourceAttributes)].map(([resource, runs]) => ({
     resource: { attributes: tags(JSON.parse(resource)) },
-    scopeMetrics: [{
-      metrics: points.map((point) => ({ name: point.metricName, unit: point.unit, data: dataOf(point) })),
-    }],
+    scopeMetrics: [{ metrics: runs.map((run) => ({ name: run[0].metricName, unit: run[0].unit, data: dataOf(run) })) }],
   }));
   return toBinary(ExportMetricsServiceRequestSchema, create(ExportMetricsServiceRequestSchema, { resourceMetrics }));
 }
 
-function dataOf(point: PointRow): MessageInitShape<typeof MetricSchema>["data"] {
-  const { bounds = [], bucketCounts = [], quantiles = [] }: Detail = JSON.parse(point.detail ?? "{}");
-  const ours = { [HOST_TAG]: point.host, [SESSION_TAG]: point.conversationId ?? NO_SESSION };
-  const attributes = tags({ ...JSON.parse(point.attributes), ...ours });
-  const at = { timeUnixNano: BigInt(point.ts) * 1_000_000n, attributes };
-  const aggregationTemporality = point.temporality === "delta"
+function dataOf(run: Run): MessageInitShape<typeof MetricSchema>["data"] {
+  const [{ metricType, temporality, monotonic }] = run;
+  const aggregationTemporality = temporality === "delta"
     ? AggregationTemporality.DELTA
     : AggregationTemporality.CUMULATIVE;
 
-  if (point.metricType === "gauge" || point.metricType === "sum") {
-    const dataPoints = [{ ...at, value: { case: "asDouble" as const, value: point.value! } }];
-    if (point.metricType === "gauge") return { case: "gauge", value: { dataPoints } };
-    return { case: "sum", value: { dataPoints, aggregationTemporality, isMonotonic: point.monotonic } };
+  if (metricType === "gauge" || metricType === "sum") {
+    const dataPoints = run.map((point) => ({
+      ...placeOf(point),
+      value: { case: "asDouble" as const, value: point.value! },
+    }));
+    if (metricType === "gauge") return { case: "gauge", value: { dataPoints } };
+    return { case: "sum", value: { dataPoints, aggregationTemporality, isMonotonic: monotonic } };
   }
-  const totals = { ...at, count: whole(point.count ?? 0), sum: point.value };
-  if (point.metricType === "summary") {
-    const quantileValues = quantiles.map(({ quantile, value }) => ({ quantile, value: Number(value) }));
-    return { case: "summary", value: { dataPoints: [{ ...totals, quantileValues }] } };
-  }
+  const dataPoints = run.map((point) => {
+    const { bounds = [], bucketCounts = [], quantiles = [] }: Detail = JSON.parse(point.detail ?? "{}");
+    return {
+      ...placeOf(point),
+      count: whole(point.count ?? 0),
+      sum: point.value,
+      quantileValues: quantiles.map(({ quantile, value }) => ({ quantile, value: Number(value) })),
+      explicitBounds: bounds.map(Number),
+      bucketCounts: bucketCounts.map(whole),
+    };
+  });
+  if (metricType === "summary") return { case: "summary", value: { dataPoints } };
   // GreptimeDB drops an exponential histogram. As a plain one with no buckets, it keeps its sum and count.
-  const buckets = { explicitBounds: bounds.map(Number), bucketCounts: bucketCounts.map(whole) };
-  return { case: "histogram", value: { dataPoints: [{ ...totals, ...buckets }], aggregationTemporality } };
+  return { case: "histogram", value: { dataPoints, aggregationTemporality } };
+}
+
+function placeOf(point: PointRow): { timeUnixNano: bigint; attributes: MessageInitShape<typeof KeyValueSchema>[] } {
+  const ours = { [HOST_TAG]: point.host, [SESSION_TAG]: point.conversationId ?? NO_SESSION };
+  return {
+    timeUnixNano: BigInt(point.ts) * 1_000_000n,
+    attributes: tags({ ...JSON.parse(point.attributes), ...ours }),
+  };
 }
 
 /** All as text. GreptimeDB would drop a boolean or a list, and with it the difference between two series. */
