@@ -15,6 +15,9 @@ const OIDS = { boolean: 16, bytes: 17, integer: 20, text: 25, float: 701, time: 
 
 /** The classes and codes of SQLSTATE that say nothing against the statement: it may succeed later. */
 const PASSING = /^(?:08|25006|28|3D|42501|42704|42P01|5[3-8]|XX)/;
+/** GreptimeDB has one code for a statement that it cannot plan, and for a scan that loses its node, disk or memory. */
+const QUERY_FAILED = "P0000";
+const UNPLANNABLE = /^(?:Failed to plan|Error during planning)/;
 
 /** The library would give 64-bit integers as text, and read a time in this machine's zone. */
 const TYPES = {
@@ -43,7 +46,7 @@ export class Wire {
       );
     } catch (error) {
       const answered = error instanceof postgres.PostgresError;
-      if (answered ? !PASSING.test(error.code) : isOfTheCaller(error)) throw error;
+      if (answered ? !mayPass(error) : isOfTheCaller(error)) throw error;
       // A connection that broke in mid-statement keeps stale state, so the whole pool is replaced.
       if (!answered && this.#client === pending) this.close();
       throw this.#unavailable(error);
@@ -110,6 +113,10 @@ function within<Result>(timeoutMs: number, work: PromiseLike<Result>): Promise<R
   const { promise: late, reject } = Promise.withResolvers<never>();
   const timer = setTimeout(() => reject(new Error(`no answer in ${timeoutMs / 1000} s`)), timeoutMs);
   return Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+function mayPass({ code, message }: postgres.PostgresError): boolean {
+  return code === QUERY_FAILED ? !UNPLANNABLE.test(message) : PASSING.test(code);
 }
 
 function isOfTheCaller(error: unknown): boolean {

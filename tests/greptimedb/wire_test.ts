@@ -7,7 +7,7 @@ import { GreptimeEngine } from "../../store/greptimedb/engine.ts";
 import { Wire } from "../../store/greptimedb/wire.ts";
 import { isIn } from "../../store/dialect.ts";
 import { mergeRows } from "../../store/merge_rows.ts";
-import { sql } from "../../store/sql.ts";
+import { raw, sql } from "../../store/sql.ts";
 import { type RowOf, Table } from "../../store/table.ts";
 import { Ports } from "./support/ports.ts";
 import { PASSWORD, PostgreSql } from "./support/postgresql.ts";
@@ -109,6 +109,13 @@ Deno.test("the wire client", async (t) => {
     assert.ok(failures.every((one) => one.status === "rejected" && one.reason instanceof StoreUnavailable));
     await ports.open();
     await Promise.all(Array.from({ length: 20 }, () => engine.ping()));
+  });
+
+  await t.step("tells a scan that failed from a statement that cannot be planned, which share a code", async () => {
+    const failing = (message: string) =>
+      engine.query(raw(`DO $$ BEGIN RAISE EXCEPTION '${message}' USING ERRCODE = 'P0000'; END $$`));
+    await assert.rejects(failing("Resources exhausted: Failed to allocate 1.0 MB"), StoreUnavailable);
+    await assert.rejects(failing("Failed to plan SQL: No field named x"), { name: "PostgresError", code: "P0000" });
   });
 
   await t.step("stops waiting for a server that does not answer", async () => {
