@@ -16,6 +16,18 @@ export function isIn(expression: Sql, values: Iterable<string>): Sql {
   });
 }
 
+/** The query for those of `rows` whose column `key` has a value that it has in none of `others`. */
+export function unmatched(rows: Sql, others: Sql, key: Sql): Sql {
+  return perEngine({
+    duckdb: () =>
+      sql`SELECT * FROM (${rows}) kept WHERE NOT EXISTS (SELECT 1 FROM (${others}) other WHERE other.${key} = kept.${key})`,
+    // GreptimeDB stores a view as a Substrait plan, which it cannot make of EXISTS.
+    greptimedb: () =>
+      sql`SELECT kept.* FROM (${rows}) kept LEFT JOIN (SELECT ${key} AS other_key FROM (${others}) other) other_keys
+        ON other_key = kept.${key} WHERE other_key IS NULL`,
+  });
+}
+
 /** A `time` column as a number. */
 export function epochMs(time: Sql): Sql {
   return perEngine({ duckdb: () => sql`epoch_ms(${time})`, greptimedb: () => sql`CAST(${time} AS BIGINT)` });

@@ -45,7 +45,8 @@ async function eraseCopies(writer: Writer, tombstones: Tombstones, own: Sql): Pr
 }
 
 async function eraseTelemetry(writer: Writer, tombstones: Tombstones, ids: string[]): Promise<void> {
-  const [own, named, traceId] = [isIn(SESSION_ID, ids), isIn(raw("conversation_id"), ids), raw("trace_id")];
+  const [conversationId, traceId] = [raw("conversation_id"), raw("trace_id")];
+  const [own, named] = [isIn(SESSION_ID, ids), isIn(conversationId, ids)];
   const traces = [
     ...await distinct(writer, traceId, otlpSpans, named),
     ...await distinct(writer, traceId, otlpLogs, named),
@@ -59,7 +60,9 @@ async function eraseTelemetry(writer: Writer, tombstones: Tombstones, ids: strin
   const shared = await distinct(writer, traceId, otlpSpans, sql`${inTraces} AND ${ofOthers}`);
   await tombstones.set(writer, "id", new Set(traces).difference(new Set(shared)));
   for (const table of [otlpSpans, otlpLogs]) {
-    await writer.remove(table, sql`${named} OR (${inTraces} AND NOT (${ofOthers}))`);
+    // Looked up first, because GreptimeDB cannot delete by a subquery that stands under OR.
+    const kept = isIn(conversationId, await distinct(writer, conversationId, table, sql`${inTraces} AND ${ofOthers}`));
+    await writer.remove(table, sql`${named} OR (${inTraces} AND (conversation_id IS NULL OR NOT (${kept})))`);
   }
   await writer.remove(otlpPoints, named);
 }
@@ -75,7 +78,8 @@ async function eraseReports(writer: Writer, own: Sql): Promise<string[]> {
       AND "scope" IN (SELECT "scope" FROM ${callReports} WHERE ${own})`);
   const covered = new Set(await coveredStandIns(writer, standIns));
   const call = raw("concat(agent_source, '/', call_id)");
-  await writer.remove(callReports, sql`${own} OR ${call} IN (SELECT ${call} FROM ${countedCalls} WHERE ${own})`);
+  await writer.remove(callReports, sql`${call} IN (SELECT ${call} FROM ${countedCalls} WHERE ${own})`);
+  await writer.remove(callReports, own);
 
   const bared = [...covered.difference(new Set(await coveredStandIns(writer, [...covered])))];
   if (bared.length === 0) return [];

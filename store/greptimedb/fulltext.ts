@@ -1,6 +1,7 @@
 /**
  * Search on GreptimeDB's FULLTEXT index. That index takes `a_b`, or a word after `\n` in JSON, for one token, and would
  * pass over messages that match. So it is built on a column of each message's words as search itself tells them apart.
+ * In a table that allows DELETE, the index prunes only a file that overlaps no other in time; the rest is scanned.
  */
 import { isIn } from "../dialect.ts";
 import type { Reader } from "../engine.ts";

@@ -1,12 +1,12 @@
+import { unmatched } from "../dialect.ts";
 import { sql } from "../sql.ts";
 import { countedCalls, messageBlocks } from "../tables.ts";
 
+const originals = sql`SELECT * FROM ${messageBlocks} WHERE NOT inherited`;
+const copies = sql`SELECT * FROM ${messageBlocks} WHERE inherited`;
+
 /** Every block once: a fork's copy shows only where its original is not stored. */
-export const originalBlocks = sql`(
-  SELECT * FROM ${messageBlocks} WHERE NOT inherited
-  UNION ALL
-  SELECT * FROM ${messageBlocks} copied WHERE inherited AND NOT EXISTS (
-    SELECT 1 FROM ${messageBlocks} original WHERE original.message_id = copied.message_id AND NOT original.inherited))`;
+export const originalBlocks = sql`(${originals} UNION ALL ${unmatched(copies, originals, sql`message_id`)})`;
 
 /** GreptimeDB takes a union's types from its first part. */
 const none = sql`CAST(NULL AS BIGINT)`;

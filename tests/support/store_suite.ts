@@ -6,11 +6,14 @@ import { loadSettings } from "../../shared/settings.ts";
 import { eraseBefore } from "../../store/data/erase_before.ts";
 import { forget } from "../../store/data/forget.ts";
 import { pagesOf } from "../../store/data/read_rows.ts";
+import { viewsForOtherClients } from "../../store/greptimedb/views.ts";
 import { pruneJournal, readJournal } from "../../store/journal.ts";
 import { parseOverrides } from "../../store/prices/overrides.ts";
 import { PriceList } from "../../store/prices/price_list.ts";
 import { reprice } from "../../store/prices/reprice.ts";
+import { VIEWS } from "../../store/published/views.ts";
 import { search } from "../../store/search/search.ts";
+import { sql } from "../../store/sql.ts";
 import { Store } from "../../store/store.ts";
 import { forgotten, pricesApplied, schemaVersion, TABLES } from "../../store/tables.ts";
 import { eventually } from "./server.ts";
@@ -69,6 +72,16 @@ export async function storeSuite(t: Deno.TestContext, env: Record<string, string
       return await store.change((writer, tombstones) => forget(writer, tombstones, { session: "conv-42" }, false));
     }, "a forgotten session");
     for (const table of TABLES) assert.ok((await rowsOf(table)).length > 0, `Nothing is written to ${table.name}.`);
+  });
+
+  await t.step("a database server stores every view for its other clients", async () => {
+    if (!tested.store.engine.server) return;
+    const database = new URL(env.TMA1_DATABASE_URL!).pathname.slice(1);
+    const stored = await tested.store.query<{ tableName: string }>(
+      sql`SELECT table_name FROM information_schema.tables WHERE table_schema = ${database} AND table_type = 'VIEW'`,
+    );
+    const views = new Set(Object.keys({ ...VIEWS, ...viewsForOtherClients() }));
+    assert.deepEqual([...views.difference(new Set(stored.map(({ tableName }) => tableName)))], []);
   });
 
   for (const [name, report] of await findReports()) {

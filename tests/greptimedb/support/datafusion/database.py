@@ -66,12 +66,16 @@ class Database:
                 self.tables.setdefault(found[1], Table(statement))
                 self.changed.add(found[1])
             elif found := re.match(r'CREATE OR REPLACE VIEW "([^"]+)" AS (.*)', statement, re.S):
-                self.plan(found[2])
+                if re.search(r"EXISTS \(<subquery>|outer_ref", self.plan(found[2]).logical_plan().display_indent()):
+                    raise ValueError("GreptimeDB stores a view as Substrait, which it cannot make of this subquery")
                 self.views[found[1]] = found[2]
             elif found := re.match(r'\s*DELETE FROM "([^"]+)"\s+WHERE (.*)', statement, re.S):
                 table = self.tables[found[1]]
                 identity = ", ".join(f'"{column}"' for column in table.identity)
-                for row in rows_of(self.collect(f'SELECT {identity} FROM "{found[1]}" WHERE {found[2]}')):
+                doomed = f'SELECT {identity} FROM "{found[1]}" WHERE {found[2]}'
+                if "LeftMark" in self.plan(doomed).optimized_logical_plan().display_indent():
+                    raise ValueError("a subquery under OR adds a column, which GreptimeDB's DELETE does not project away")
+                for row in rows_of(self.collect(doomed)):
                     del table.rows[tuple(row)]
                 self.changed.add(found[1])
             else:
