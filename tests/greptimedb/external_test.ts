@@ -25,6 +25,7 @@ Deno.test("an external database", async (t) => {
   const count = async (table: string) => Number((await rows(`SELECT count(*) FROM ${table}`))[0]!.count);
   await using tma1 = await Tma1.start({ ...ports.env("shared"), TMA1_SPOOL_MB: "1", TMA1_DATABASE_READER: "eye:only" });
   const recording = new Recording("claude-code/edit-and-failing-tests");
+  const spool = join(tma1.dataDir, "data/spool");
 
   await t.step("while it is down, hooks are answered and exports acknowledged, across a kill", async () => {
     await tma1.settled();
@@ -32,11 +33,20 @@ Deno.test("an external database", async (t) => {
     await recording.deliver(tma1, "otlp", "transcripts");
     const session = { session_id: "live", cwd: tma1.home };
     await tma1.hook({ ...session, hook_event_name: "SessionStart", source: "startup" });
-    const edit = { tool_name: "Edit", tool_use_id: "t1", tool_input: { file_path: join(tma1.home, "cart.ts") } };
+    const edit = {
+      tool_name: "Edit",
+      tool_use_id: "made-while-down",
+      tool_input: { file_path: join(tma1.home, "cart.ts") },
+    };
     await tma1.hook({ ...session, hook_event_name: "PostToolUse", ...edit, tool_response: {} });
     assert.match(await tma1.hook({ ...session, hook_event_name: "SessionStart", source: "compact" }), /cart\.ts/);
 
-    await eventually(async () => (await tma1.status()).spooled > recording.files("otlp").length);
+    // A hook is answered before it is on disk, and hooks may share a file.
+    await eventually(() =>
+      readdirSync(spool).some((name) =>
+        name.endsWith(".batch") && readFileSync(join(spool, name)).includes(edit.tool_use_id)
+      )
+    );
     await tma1.restart("SIGKILL");
     const response = await fetch(`${tma1.url}/status`);
     const { status, greptimedb, spooled, error } = await response.json();
@@ -73,7 +83,7 @@ Deno.test("an external database", async (t) => {
     assert.equal(await count("tma1_otlp_logs WHERE body LIKE 'filler%'"), acknowledged);
     assert.equal(await count("tma1_tool_calls"), recording.expected.tool_calls.total + 1);
     assert.equal(await count("tma1_sessions"), 2);
-    assert.deepEqual(readdirSync(join(tma1.dataDir, "data/spool")), []);
+    assert.deepEqual(readdirSync(spool), []);
     assert.equal((await tma1.status()).status, "ok");
   });
 
@@ -109,7 +119,7 @@ Deno.test("an external database", async (t) => {
           { name: "wait", histogram: { aggregationTemporality: 2, dataPoints: [bucketed] } },
         ),
       );
-      const [cost, wait] = accepted;
+      const [cost, wait] = ["cost", "wait"].map((name) => accepted.find((point) => point.name === name));
       assert.deepEqual([cost?.unit, cost?.temporality, cost?.monotonic, cost?.value], ["USD", "delta", true, 0.5]);
       assert.deepEqual([cost?.time, cost?.attributes.ok], [BigInt(timeUnixNano), "true"]);
       assert.deepEqual([cost?.attributes.tma1_host, cost?.attributes.tma1_session], [Deno.hostname(), "none"]);
