@@ -1,4 +1,5 @@
 import { culpritOf } from "./culprit.ts";
+import { inline } from "./inline.ts";
 import { isCode, isTestFile } from "./paths.ts";
 import type { Session } from "./session.ts";
 import { pushRecent } from "../shared/recent_map.ts";
@@ -42,6 +43,11 @@ export interface Failure {
 
 export function failureKey(steps: Step[]): string {
   return steps.map((step) => step.key).join(" && ");
+}
+
+/** The command as a finding names it. */
+export function showCommand({ command }: Failure): string {
+  return `\`${inline(command, 80)}\``;
 }
 
 export function recordFailure(

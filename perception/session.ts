@@ -114,7 +114,7 @@ export class Session {
     if (agentId) return;
 
     this.ended = eventType === "SessionEnd";
-    if (this.ended) { for (const subagent of this.#subagents.values()) subagent.endCalls(ts); }
+    if (this.ended) this.#subagents.forEach((subagent) => subagent.endCalls(ts));
     this.contextWindow = contextWindow ?? this.contextWindow;
     if (newTurn) this.title ??= message;
     if (eventType === "Stop") this.lastAnswer = message ?? this.lastAnswer;

@@ -1,5 +1,4 @@
-import { type Failure, recentFailures, showsProgress } from "../failures.ts";
-import { inline } from "../inline.ts";
+import { type Failure, recentFailures, showCommand, showsProgress } from "../failures.ts";
 import { isTestFile, showPath } from "../paths.ts";
 import type { ErrorSite } from "../shell/read_output.ts";
 import type { Detection, Rule, Scene } from "./rule.ts";
@@ -26,7 +25,7 @@ function blame(failure: Failure, since: number, scene: Scene): Detection | undef
   const broken = isBreakage(failure, culprit, scene);
   if (!blocksStop && !broken) return undefined;
   const file = showPath(path, scene.session.project?.root);
-  const command = `\`${inline(failure.command, 80)}\``;
+  const command = showCommand(failure);
   const check = latest.unseen ? "check the build again" : `run ${command} again`;
   return {
     subject: "build",

@@ -1,5 +1,4 @@
-import { excusedFailures, recentFailures, showsProgress } from "../failures.ts";
-import { inline } from "../inline.ts";
+import { excusedFailures, recentFailures, showCommand, showsProgress } from "../failures.ts";
 import type { Rule } from "./rule.ts";
 
 const FAILURES = 3;
@@ -13,7 +12,7 @@ export const repeatedFailedBuild: Rule = {
       const progressing = showsProgress(runs);
       const isBuild = steps.some(({ purpose }) => purpose === "build" || purpose === "test");
       if (latest.masked || runs.length < FAILURES || (progressing && !isBuild)) return [];
-      const command = `\`${inline(failure.command, 80)}\``;
+      const command = showCommand(failure);
       return {
         subject: failure.key,
         severity: "high",

@@ -1,4 +1,4 @@
-import { excusedFailures, type FailedRun, recentFailures, showsProgress } from "../failures.ts";
+import { excusedFailures, type FailedRun, recentFailures, showCommand, showsProgress } from "../failures.ts";
 import { inline } from "../inline.ts";
 import type { Detection, Rule, Scene } from "./rule.ts";
 
@@ -28,9 +28,7 @@ export const testStuck: Rule = {
       cause: failure.key,
       severity: "medium",
       evidence: test === undefined
-        ? `\`${inline(failure.command, 80)}\` has failed ${attempts.length} times in the same way: ${
-          latest.error ?? "no output"
-        }`
+        ? `${showCommand(failure)} has failed ${attempts.length} times in the same way: ${latest.error ?? "no output"}`
         : `The test "${inline(test, 120)}" has failed in ${attempts.length} attempts`,
       suggestion:
         "Stop trying fixes: run the failing test alone, print the actual and expected values, and trace where they part.",

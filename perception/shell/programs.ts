@@ -18,23 +18,21 @@ const GIT_LOOKS = names("blame cat-file check-ignore describe diff grep log ls-f
 const CHORES = names(`
   . chmod cp curl gh git kill killall ln mkdir mv open perl pkill rm rmdir sed source tee touch wget xargs find`);
 
-const RUNNER = String
-  .raw`(?:npm|pnpm|yarn|bun|deno task|mise|task|make|just|rake|composer|turbo|nx)(?: -\S+(?: [^-\s]\S*)?)*(?: run)?`;
-const TEST = new RegExp(
-  String
-    .raw`^(?:(?:go|cargo|deno|mix|dotnet|swift|zig build|dart|flutter|bazel|rails|playwright|mvnw?|gradlew?) test|` +
-    String.raw`${RUNNER} (?:test|spec|e2e)\S*|cargo nextest|node --test|` +
-    String.raw`pytest|py\.test|unittest|tox|jest|vitest|mocha|phpunit|rspec|ctest|bats)(?: |$)`,
-);
-const BUILD = new RegExp(
-  String.raw`^(?:(?:go|cargo|deno|mix|dotnet|swift|zig|dart|flutter|bazel|vite|next|docker|ruff|biome) ` +
-    String.raw`(?:build|check|compile|vet|clippy|lint|analyze|credo|dialyzer)|` +
-    String
-      .raw`${RUNNER} (?:build|check|compile|lint|type-?check|verify)\S*|make|cmake|ninja|mvnw?|gradlew?|xcodebuild|` +
-    String
-      .raw`tsc|vue-tsc|eslint|webpack|mypy|pyright|flake8|golangci-lint|rubocop|gcc|g\+\+|cc|clang|clang\+\+|rustc|javac)(?: |$)`,
-);
-
+/** A task runner with its options, up to the task's name. */
+const RUNNER =
+  /(?:npm|pnpm|yarn|bun|deno task|mise|task|make|just|rake|composer|turbo|nx)(?: -\S+(?: [^-\s]\S*)?)*(?: run)?/.source;
+const TEST = beginningWith([
+  "(?:go|cargo|deno|mix|dotnet|swift|zig build|dart|flutter|bazel|rails|playwright|mvnw?|gradlew?) test",
+  `${RUNNER} (?:test|spec|e2e)\\S*`,
+  "cargo nextest|node --test|pytest|py\\.test|unittest|tox|jest|vitest|mocha|phpunit|rspec|ctest|bats",
+]);
+const BUILD = beginningWith([
+  "(?:go|cargo|deno|mix|dotnet|swift|zig|dart|flutter|bazel|vite|next|docker|ruff|biome) " +
+  "(?:build|check|compile|vet|clippy|lint|analyze|credo|dialyzer)",
+  `${RUNNER} (?:build|check|compile|lint|type-?check|verify)\\S*`,
+  "make|cmake|ninja|mvnw?|gradlew?|xcodebuild",
+  "tsc|vue-tsc|eslint|webpack|mypy|pyright|flake8|golangci-lint|rubocop|gcc|g\\+\\+|cc|clang|clang\\+\\+|rustc|javac",
+]);
 const LINT = /\b(\w*lint|clippy|credo|ruff|biome|flake8|rubocop)\b/;
 /** A script of the project's own, such as `./build.sh` or `node scripts/test.js`. */
 const SCRIPT = /^(?:(?:node|python3?|ruby|bash|sh) )?(?:\S*[/_-])?(build|compile|check|test)s?\.[a-z]+(?: |$)/;
@@ -70,4 +68,9 @@ function gitCommand(args: string[]): string {
 
 export function programName(program: string): string {
   return program.replace(/^.*[\\/]|\.(exe|cmd)$/g, "").toLowerCase();
+}
+
+/** Matches a command whose first words are one of these patterns. */
+function beginningWith(patterns: string[]): RegExp {
+  return new RegExp(`^(?:${patterns.join("|")})(?: |$)`);
 }

@@ -21,6 +21,7 @@ export interface Diagnosis {
 
 const MAX_LINE = 300;
 const MAX_ITEMS = 20;
+const MAX_SIGNATURE = 1000;
 /** How many lines may lie between an error and its place. */
 const NEAR = 3;
 
@@ -88,10 +89,8 @@ function linesOf(output: string): string[] {
 }
 
 function signatureOf(lines: string[]): string {
-  return [...new Set(lines.map((line) => line.replace(/0x\w+|\d+/g, "")))].slice(0, MAX_ITEMS).join("\n").slice(
-    0,
-    1000,
-  );
+  const withoutNumbers = new Set(lines.map((line) => line.replace(/0x\w+|\d+/g, "")));
+  return [...withoutNumbers].slice(0, MAX_ITEMS).join("\n").slice(0, MAX_SIGNATURE);
 }
 
 /** A file counts on an error's own line, or with a line number just below an error or, in a traceback, just above one. */
