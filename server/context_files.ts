@@ -2,7 +2,8 @@ import { dirname, join } from "node:path";
 import { messageOf } from "../shared/errors.ts";
 import { log } from "../shared/log.ts";
 import { homeDir, isWithin } from "../shared/paths.ts";
-import { gitFoldersOf, readOptional } from "../shared/project_git.ts";
+import { gitFoldersOf } from "../shared/project_git.ts";
+import { readOptional } from "../shared/read_optional.ts";
 import type { Live } from "./live.ts";
 
 const FILE_NAME = ".tma1-context.md";

@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { remoteKeyOf } from "./project_remote.ts";
+import { readOptional } from "./read_optional.ts";
 
 const GIT_TIMEOUT_MS = 10_000;
 const MAX_CACHED = 1_000;
@@ -47,11 +48,6 @@ export async function runGit(gitDir: string, args: string[]): Promise<string | u
   } catch {
     return undefined;
   }
-}
-
-/** @returns nothing for a file that cannot be read. */
-export function readOptional(path: string): Promise<string | undefined> {
-  return Deno.readFile(path).then((bytes) => new TextDecoder().decode(bytes), () => undefined);
 }
 
 /** Finding it walks the whole history, so it is remembered for as long as the folder is the same one. */

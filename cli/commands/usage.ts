@@ -1,4 +1,5 @@
 import { AGENT_SOURCES } from "../../perception/events.ts";
+import { findAgent } from "../../shared/agent_names.ts";
 import { UserError } from "../../shared/errors.ts";
 import { type Command, parseFlags, refuseBoth } from "../command.ts";
 import { GROUPINGS } from "../usage/columns.ts";
@@ -6,6 +7,7 @@ import { parseTime } from "../usage/parse_time.ts";
 import { printUsageCsv, printUsageJson, printUsageTable } from "../usage/print_usage.ts";
 import { readUsage } from "../usage/read_usage.ts";
 
+const AGENT_NAMES = AGENT_SOURCES.join(", ");
 const GROUPING_NAMES = [...GROUPINGS.keys()].join(", ");
 
 const flags = {
@@ -13,7 +15,7 @@ const flags = {
   since: { type: "string", value: "time", help: "From 2026-03-08, 2026-03, 2026-03-08T14:30, today, yesterday or 7d" },
   until: { type: "string", value: "time", help: "Up to this time, or to the end of this day or month" },
   timezone: { type: "string", value: "zone", help: "An IANA time zone for days and times (default: yours)" },
-  agent: { type: "string", value: "name", help: `Only one of ${AGENT_SOURCES.join(", ")}` },
+  agent: { type: "string", value: "name", help: `Only one of ${AGENT_NAMES}` },
   project: { type: "string", value: "name", help: "Only this project, by its name or key" },
   model: { type: "string", value: "name", help: "Only this model" },
   host: { type: "string", value: "name", help: "Only this machine, in a store that several share" },
@@ -48,8 +50,9 @@ export default {
     if (since !== undefined && until !== undefined && since >= until) {
       throw new UserError("--since must come before --until.");
     }
-    const { project, model, host, session: sessionId } = values;
-    const filter = { since, until, agentSource: agentNamed(values.agent), project, model, host, sessionId };
+    const { agent, project, model, host, session: sessionId } = values;
+    const agentSource = agent === undefined ? undefined : findAgent(agent) ?? refuse("agent", agent, AGENT_NAMES);
+    const filter = { since, until, agentSource, project, model, host, sessionId };
 
     const answer = await readUsage({ filter, groupBy, timeZone: now.timeZoneId });
     if (values.json) await printUsageJson(answer, labels, now.timeZoneId);
@@ -64,13 +67,6 @@ function nowIn(timeZone: string | undefined): Temporal.ZonedDateTime {
   } catch {
     return refuse("timezone", String(timeZone), "the IANA names, such as Europe/Paris");
   }
-}
-
-/** `tma1 install` spells the names with hyphens. */
-function agentNamed(name: string | undefined): string | undefined {
-  if (name === undefined) return undefined;
-  return AGENT_SOURCES.find((source) => source === name.replace("-", "_")) ??
-    refuse("agent", name, AGENT_SOURCES.join(", "));
 }
 
 function refuse(flag: string, value: string, choices: string): never {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { ProfileEvent, Project } from "../../../perception/events.ts";
-import { readOptional } from "../../../shared/project_git.ts";
+import { readOptional } from "../../../shared/read_optional.ts";
 import { IgnoreRules } from "../ignore_rules.ts";
 import type { Top } from "./ecosystem.ts";
 import { ECOSYSTEMS } from "./ecosystems.ts";
