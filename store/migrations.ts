@@ -1,5 +1,5 @@
 import { UserError } from "../shared/errors.ts";
-import type { Engine, Writer } from "./engine.ts";
+import type { Engine, Reader, Writer } from "./engine.ts";
 import { sql } from "./sql.ts";
 import { schemaVersion, TABLES } from "./tables.ts";
 
@@ -17,10 +17,7 @@ export const FORMAT_VERSION = MIGRATIONS.length;
 /** @throws {UserError} for a store that a newer tma1 wrote. */
 export async function migrate(engine: Engine, migrations: readonly Migration[] = MIGRATIONS): Promise<void> {
   await engine.createTables([schemaVersion]);
-  const [stored] = await engine.query<{ version?: number }>(
-    sql`SELECT max("version") AS version FROM ${schemaVersion}`,
-  );
-  const found = stored?.version;
+  const found = await storedVersion(engine);
   if (found !== undefined && found > migrations.length) {
     throw new UserError(
       `The store has format version ${found}, and this tma1 knows versions up to ${migrations.length}. Upgrade tma1.`,
@@ -35,4 +32,10 @@ export async function migrate(engine: Engine, migrations: readonly Migration[] =
       await writer.append(schemaVersion, [{ ts: Date.now(), version, description }]);
     });
   }
+}
+
+/** Absent for a store that is new. */
+export async function storedVersion(reader: Reader): Promise<number | undefined> {
+  const [row] = await reader.query<{ version?: number }>(sql`SELECT max("version") AS version FROM ${schemaVersion}`);
+  return row?.version;
 }

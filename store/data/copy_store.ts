@@ -2,12 +2,12 @@ import { UserError } from "../../shared/errors.ts";
 import { absentRows } from "../absent_rows.ts";
 import type { Reader, Writer } from "../engine.ts";
 import { mergeRows } from "../merge_rows.ts";
-import { FORMAT_VERSION } from "../migrations.ts";
+import { FORMAT_VERSION, storedVersion } from "../migrations.ts";
 import { forgetPrices } from "../prices/reprice.ts";
 import { join, raw, sql } from "../sql.ts";
 import type { Store } from "../store.ts";
 import { column, type RowOf, type Table } from "../table.ts";
-import { countedCalls, forgotten, journal, schemaVersion, transcripts } from "../tables.ts";
+import { countedCalls, forgotten, journal, transcripts } from "../tables.ts";
 import { placeTraces } from "../trace_sessions.ts";
 import { pagesOf } from "./read_rows.ts";
 import { PORTABLE_TABLES, restoreRows } from "./restore.ts";
@@ -35,10 +35,7 @@ export async function copyStore(
   target: Store,
   onProgress: (table: string, rows: number) => void,
 ): Promise<TableCounts[]> {
-  const [format] = await source.query<{ version?: number }>(
-    sql`SELECT max("version") AS version FROM ${schemaVersion}`,
-  );
-  if (format?.version !== FORMAT_VERSION) {
+  if (await storedVersion(source) !== FORMAT_VERSION) {
     throw new UserError(
       "The store to copy has another format than this tma1's. Run the server on it once, or upgrade.",
     );

@@ -5,9 +5,10 @@ import { activity, countedCalls, sessions } from "../tables.ts";
 import { type Filter, sessionsMatching } from "./filter.ts";
 import { usageOf, type UsageSums, usageSums } from "./usage_sums.ts";
 
+const MAX_LISTED = 50;
 const QUIET_MS = 10 * 60_000;
-/** An agent may still write to its transcript just after it has said goodbye. */
-const LAST_WORDS_MS = 5000;
+/** An agent or a subagent may still write to its transcript just after it has said goodbye. */
+export const LAST_WORDS_MS = 5000;
 
 export interface LiveSession {
   sessionId: string;
@@ -29,10 +30,8 @@ export async function liveSessions(reader: Reader, filter: Filter, now: number):
       WHERE event_type = 'SessionEnd' AND ts >= ${new Date(since - LAST_WORDS_MS)} GROUP BY session_id
     ) e ON e.session_id = s.session_id
     WHERE ${sessionsMatching({ ...filter, since, until: undefined }, "s")} ORDER BY ended_at DESC`);
-  const live = recent.filter(({ closedAt = 0, lastActivityAt }) => lastActivityAt > closedAt + LAST_WORDS_MS).slice(
-    0,
-    50,
-  );
+  const live = recent.filter(({ closedAt = 0, lastActivityAt }) => lastActivityAt > closedAt + LAST_WORDS_MS)
+    .slice(0, MAX_LISTED);
 
   const sums = await reader.query<UsageSums & { id: string }>(sql`
     SELECT session_id AS id, ${usageSums} FROM ${countedCalls}

@@ -1,8 +1,8 @@
-import { valueAtMax } from "../dialect.ts";
 import type { Reader } from "../engine.ts";
-import { type Sql, sql } from "../sql.ts";
+import { sql } from "../sql.ts";
 import { quotaReadings } from "../tables.ts";
 import { type Filter, rowsMatching } from "./filter.ts";
+import { latest } from "./latest.ts";
 import { usage } from "./usage.ts";
 import type { Usage } from "./usage_sums.ts";
 
@@ -24,7 +24,6 @@ export interface Quota {
 
 /** The usage of the hour up to `now`, and the latest reading of each rate limit. The filter's period is ignored. */
 export async function pace(reader: Reader, filter: Filter, now: number): Promise<Pace> {
-  const latest = (column: Sql): Sql => sql`${valueAtMax(column, sql`ts`)} AS ${column}`;
   // A limit belongs to the account, whichever project or model used it up.
   const { agentSource, host } = filter;
   const [{ totals }, quotas] = await Promise.all([

@@ -1,9 +1,9 @@
-import { valueAtMax } from "../../dialect.ts";
 import type { Reader } from "../../engine.ts";
 import { type Sql, sql } from "../../sql.ts";
 import { otlpPoints } from "../../tables.ts";
 import { bucketOf } from "../buckets.ts";
 import { type Filter, rowsMatching } from "../filter.ts";
+import { latest } from "../latest.ts";
 import type { MetricInfo } from "./list.ts";
 
 /** What one series measured in one bucket: for a counter or a histogram, only what it gained there. */
@@ -28,7 +28,6 @@ export interface PointQuery {
 }
 
 const SENDER = sql`attributes, service_name, resource_attributes, scope_name, host`;
-const latest = (column: Sql): Sql => sql`${valueAtMax(column, sql`ts`)} AS ${column}`;
 
 /** A sum that goes up and down says how much there is now, as a gauge does. */
 export function isLevel({ metricType, monotonic, temporality }: MetricInfo): boolean {

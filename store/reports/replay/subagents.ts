@@ -2,6 +2,7 @@ import { epochMs, valueAtMax } from "../../dialect.ts";
 import type { Reader } from "../../engine.ts";
 import { join, sql } from "../../sql.ts";
 import { activity, countedCalls, messageBlocks, toolCalls } from "../../tables.ts";
+import { LAST_WORDS_MS } from "../live_sessions.ts";
 import { LINE_CHARS, type ToolStep, toolSteps } from "./steps.ts";
 
 export interface Subagent {
@@ -16,9 +17,6 @@ export interface Subagent {
 }
 
 type Announced = Pick<Subagent, "agentId" | "agentType" | "task" | "toolUseId"> & { stoppedAt?: number };
-
-/** A subagent may still write to its transcript just after it has stopped. */
-const LAST_WORDS_MS = 5000;
 
 /** The subagents that called a model or a tool, in the order in which they began. */
 export async function subagents(reader: Reader, sessionId: string): Promise<Subagent[]> {
@@ -67,10 +65,8 @@ function withParents(found: Subagent[], delegations: ToolStep[]): Subagent[] {
     const free = delegations.filter(({ ts, toolUseId, agentId }) =>
       ts <= subagent.startedAt && !taken.has(toolUseId) && agentId !== subagent.agentId
     );
-    const call = delegations.find(({ toolUseId }) =>
-      toolUseId === subagent.toolUseId || toolUseId === subagent.agentId
-    ) ??
-      free.at(-1);
+    const ownIds = [subagent.toolUseId, subagent.agentId];
+    const call = delegations.find(({ toolUseId }) => ownIds.includes(toolUseId)) ?? free.at(-1);
     const parentId = earlier.has(call?.agentId) ? call?.agentId : undefined;
     taken.add(call?.toolUseId);
     earlier.add(subagent.agentId);
