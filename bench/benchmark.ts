@@ -19,15 +19,28 @@ export async function timed(work: () => unknown): Promise<number> {
 }
 
 /** The time of each of `count` runs, after one that warms caches. */
-export async function samples(count: number, work: (run: number) => unknown): Promise<number[]> {
-  await work(0);
+export async function samples(count: number, work: () => unknown): Promise<number[]> {
+  await work();
   const times = [];
-  for (let run = 1; run <= count; run++) times.push(await timed(() => work(run)));
+  for (let run = 0; run < count; run++) times.push(await timed(work));
   return times;
 }
 
 export function percentile(values: readonly number[], percent: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(values.length * percent / 100) - 1] ?? NaN;
+}
+
+export function median(values: readonly number[]): number {
+  return percentile(values, 50);
+}
+
+/** The median time of `count` runs, after one that warms caches. */
+export async function medianTime(count: number, work: () => unknown): Promise<number> {
+  return median(await samples(count, work));
+}
+
+export function megabytes(value: number): string {
+  return `${value.toFixed(0)} MB`;
 }
 
 export function ms(value: number): string {
@@ -37,7 +50,7 @@ export function ms(value: number): string {
 /** A process's resident memory now and at its peak, in MB, and the CPU time that it has used, in ms. Linux only. */
 export function resourcesOf(pid: number): { memory: number; peakMemory: number; cpu: number } {
   const status = Deno.readTextFileSync(`/proc/${pid}/status`);
-  const megabytes = (field: string): number => Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) / 1024;
+  const sizeOf = (field: string): number => Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) / 1024;
   const [user, system] = Deno.readTextFileSync(`/proc/${pid}/stat`).split(") ")[1]!.split(" ").slice(11, 13);
-  return { memory: megabytes("VmRSS"), peakMemory: megabytes("VmHWM"), cpu: (Number(user) + Number(system)) * 10 };
+  return { memory: sizeOf("VmRSS"), peakMemory: sizeOf("VmHWM"), cpu: (Number(user) + Number(system)) * 10 };
 }

@@ -10,12 +10,6 @@ import { eventually, Tma1 } from "./support/server.ts";
 import { OF_ONE_MACHINE, storedRows } from "./support/stored_rows.ts";
 import { tally } from "./support/tally.ts";
 
-async function succeed(tma1: Tma1, ...args: string[]) {
-  const { code, stdout, stderr } = await tma1.run(args);
-  assert.equal(code, 0, stderr);
-  return stdout;
-}
-
 async function inDuckDb(statement: string) {
   const instance = await DuckDBInstance.create();
   const connection = await instance.connect();
@@ -40,7 +34,7 @@ Deno.test("export and import", async (t) => {
   const folder = join(source.home, "it's [an] export*");
 
   await t.step("a running server's export is private Parquet that another tool reads", async () => {
-    const said = await succeed(source, "export", folder);
+    const said = await source.succeed("export", folder);
     assert.match(said, new RegExp(`${counts.calls + counts.failedCalls} model calls`));
     for (const name of ["", ...readdirSync(folder)]) assert.equal(statSync(join(folder, name)).mode & 0o077, 0);
     assert.deepEqual(readdirSync(join(source.dataDir, "data", "staging")), []);
@@ -58,10 +52,10 @@ Deno.test("export and import", async (t) => {
 
   await t.step("an import with no server gives the same rows, and a second one adds none", async () => {
     await using target = new Tma1();
-    await succeed(target, "import", folder);
+    await target.succeed("import", folder);
     await target.start();
     assert.deepEqual(await storedRows(target, OF_ONE_MACHINE), rows);
-    assert.match(await succeed(target, "import", folder), /Added 0 sessions, 0 model calls and 0 messages/);
+    assert.match(await target.succeed("import", folder), /Added 0 sessions, 0 model calls and 0 messages/);
     assert.deepEqual(await storedRows(target, OF_ONE_MACHINE), rows);
     for (const recording of recordings) await recording.deliver(target, "transcripts", "otlp");
     assert.deepEqual(await tally(target), counts);
@@ -76,8 +70,8 @@ Deno.test("export and import", async (t) => {
         await recording.deliver(offline, "transcripts");
         await recording.deliver(target, "otlp");
       }
-      await succeed(offline, "export", "out");
-      await succeed(target, "import", join(offline.home, "out"));
+      await offline.succeed("export", "out");
+      await target.succeed("import", join(offline.home, "out"));
       assert.deepEqual(await tally(target), counts);
       const [expected, found] = await Promise.all([source, target].map(async ({ url }) => {
         const { sessions } = await clientOf(SearchService, url).search({ query: "the" });
@@ -127,7 +121,7 @@ Deno.test("export and import", async (t) => {
       }
     })();
     await eventually(async () => (await busy.run(["query", "FROM tma1_sessions"])).stdout.includes("genai"));
-    await succeed(busy, "export", "out").finally(() => sending = false);
+    await busy.succeed("export", "out").finally(() => sending = false);
     await sender;
     const { rows } = JSON.parse(readFileSync(join(busy.home, "out", "tma1-export.json"), "utf8"));
     assert.ok(rows.tma1_llm_calls > 0);

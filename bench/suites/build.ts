@@ -1,5 +1,5 @@
 import { Tma1 } from "../../tests/support/server.ts";
-import { type Figure, ms, percentile, resourcesOf, samples, timed } from "../benchmark.ts";
+import { type Figure, median, medianTime, megabytes, ms, resourcesOf, timed } from "../benchmark.ts";
 
 const FORMAT = "[%.0f] Compiling packages/shop/src/cart/discounts.ts for the production target";
 const ERROR = "src/cart.ts(3,7): error TS2322: the last line";
@@ -9,7 +9,7 @@ const FLAT = 1.2;
 /** A command's output through `tma1 build`, with the server recording. */
 export default async function* (): AsyncGenerator<Figure> {
   await using tma1 = await Tma1.start();
-  const overhead = percentile(await samples(9, () => tma1.run(["build", "true"])), 50);
+  const overhead = await medianTime(9, () => tma1.run(["build", "true"]));
   yield { what: "tma1 build true, median", measured: ms(overhead) };
 
   let fewest: number | undefined;
@@ -20,7 +20,7 @@ export default async function* (): AsyncGenerator<Figure> {
     fewest ??= peakMemory;
     yield {
       what: `${what}, peak memory`,
-      measured: `${peakMemory.toFixed(0)} MB`,
+      measured: megabytes(peakMemory),
       ...lines === 1_000_000 && { against: "within 20% of a quarter of the lines", met: peakMemory <= FLAT * fewest },
     };
   }

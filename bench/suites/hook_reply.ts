@@ -1,5 +1,5 @@
 import { ShopSession } from "../../tests/support/shop_session.ts";
-import { type Figure, ms, percentile, resourcesOf, timed } from "../benchmark.ts";
+import { type Figure, median, megabytes, ms, percentile, resourcesOf, timed } from "../benchmark.ts";
 
 const TOOL_CALLS = 10_000;
 const FILES = 400;
@@ -25,14 +25,10 @@ export default async function* (): AsyncGenerator<Figure> {
     if (call % 25 === 24) await hook("Stop", {});
   }
 
-  for (
-    const [what, some] of [["10,000 tool calls", times], [
-      "the last 1,000 of them",
-      times.slice(-times.length / 10),
-    ]] as const
-  ) {
+  const stretches = { "10,000 tool calls": times, "the last 1,000 of them": times.slice(-times.length / 10) };
+  for (const [what, some] of Object.entries(stretches)) {
     const p99 = percentile(some, 99);
-    yield { what: `Hook reply, ${what}, median`, measured: ms(percentile(some, 50)) };
+    yield { what: `Hook reply, ${what}, median`, measured: ms(median(some)) };
     yield { what: `Hook reply, ${what}, p99`, measured: ms(p99), against: "under 5 ms", met: p99 < 5 };
   }
   // A server that dropped hooks or ran no rule would look fast.
@@ -41,7 +37,7 @@ export default async function* (): AsyncGenerator<Figure> {
   yield { what: "Hooks stored", measured: String(stored), against: `${sent} sent`, met: stored === sent };
   const warnings = session.heard.filter((text) => text.includes("anomalies:")).length;
   yield { what: "Replies with a warning", measured: String(warnings), against: "above 0", met: warnings > 0 };
-  yield { what: "Server memory, peak", measured: `${resourcesOf(session.tma1.process!.pid).peakMemory.toFixed(0)} MB` };
+  yield { what: "Server memory, peak", measured: megabytes(resourcesOf(session.tma1.process!.pid).peakMemory) };
 }
 
 /** The agent reads a file, edits it, searches and builds. Three builds in ten fail. */

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Tma1 } from "../../tests/support/server.ts";
-import { type Figure, ms, percentile, timed } from "../benchmark.ts";
+import { type Figure, median, ms, timed } from "../benchmark.ts";
 
 const CASES = [
   { size: "1 KB", bytes: 1000, runs: 300, target: "2x faster", maxRatio: 0.5 },
@@ -29,7 +29,7 @@ export default async function* (): AsyncGenerator<Figure> {
       times[turn]!.push(await timed(() => runScript(scripts[turn]!, payload)));
       await tma1.settled();
     }
-    const [ours = NaN, curl = NaN] = times.map((each) => percentile(each, 50));
+    const [ours = NaN, curl = NaN] = times.map((each) => median(each));
     yield {
       what: `Hook script, ${size} payload, median`,
       measured: `${ms(ours)} (${(ours / curl).toFixed(2)} of curl's)`,

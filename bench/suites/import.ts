@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Tma1 } from "../../tests/support/server.ts";
-import { type Figure, ms, percentile, resourcesOf, samples, timed } from "../benchmark.ts";
+import { type Figure, medianTime, megabytes, ms, resourcesOf, timed } from "../benchmark.ts";
 import { ccusageOn } from "../ccusage.ts";
 import { bytesIn } from "../history/generate.ts";
 import { type History, history, untilImported, withTranscripts } from "../history/mod.ts";
@@ -33,7 +33,7 @@ export default async function* (): AsyncGenerator<Figure> {
 async function* measure(past: History): AsyncGenerator<Figure, Cost> {
   const { size, bytes } = past;
   const ccusage = await ccusageOn(past.home);
-  const peer = percentile(await samples(3, () => ccusage()), 50);
+  const peer = await medianTime(3, () => ccusage());
 
   await using tma1 = withTranscripts(new Tma1(), past);
   const time = await timed(() => tma1.start().then(() => untilImported(tma1)));
@@ -47,7 +47,7 @@ async function* measure(past: History): AsyncGenerator<Figure, Cost> {
   yield { what: "  CPU time", measured: ms(cpu) };
   yield {
     what: "  Peak memory",
-    measured: `${peakMemory.toFixed(0)} MB`,
+    measured: megabytes(peakMemory),
     against: "under 600 MB",
     met: peakMemory < 600,
   };

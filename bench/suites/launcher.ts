@@ -1,27 +1,21 @@
 import { selfCommand } from "../../shared/self_command.ts";
 import { Tma1 } from "../../tests/support/server.ts";
-import { type Figure, ms, percentile, samples } from "../benchmark.ts";
+import { type Figure, medianTime, ms } from "../benchmark.ts";
 
 /** What every command pays before its own work, and the two that check an installation. */
 export default async function* (): AsyncGenerator<Figure> {
   await using tma1 = await Tma1.start();
   await tma1.run(["install"]);
 
-  async function median(command: string[], ...args: string[]): Promise<number> {
+  function timeOf(command: string[], ...args: string[]): Promise<number> {
     tma1.command = command;
-    return percentile(
-      await samples(20, async () => {
-        const { code, stderr } = await tma1.run(args);
-        if (code !== 0) throw new Error(`${args.join(" ")} failed: ${stderr}`);
-      }),
-      50,
-    );
+    return medianTime(20, () => tma1.succeed(...args));
   }
 
   const packaged = tma1.command;
-  const bare = await median([Deno.execPath(), "run", "--no-config"], tma1.write("empty.js", ""));
+  const bare = await timeOf([Deno.execPath(), "run", "--no-config"], tma1.write("empty.js", ""));
   const against = `Deno with an empty script: ${ms(bare)}`;
-  yield { what: "tma1 version", measured: ms(await median(packaged, "version")), against };
-  yield { what: "  As an agent starts it", measured: ms(await median(selfCommand(tma1), "version")), against };
-  yield { what: "tma1 doctor", measured: ms(await median(packaged, "doctor")) };
+  yield { what: "tma1 version", measured: ms(await timeOf(packaged, "version")), against };
+  yield { what: "  As an agent starts it", measured: ms(await timeOf(selfCommand(tma1), "version")), against };
+  yield { what: "tma1 doctor", measured: ms(await timeOf(packaged, "doctor")) };
 }

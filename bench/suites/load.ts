@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Tma1 } from "../../tests/support/server.ts";
 import { ShopSession } from "../../tests/support/shop_session.ts";
-import { type Figure, ms, percentile, resourcesOf, timed } from "../benchmark.ts";
+import { type Figure, median, megabytes, ms, percentile, resourcesOf, timed } from "../benchmark.ts";
 import { history, untilImported, withTranscripts } from "../history/mod.ts";
 import { Flood } from "../otlp_flood.ts";
 
@@ -53,7 +53,7 @@ export default async function* (): AsyncGenerator<Figure> {
     against: "above 0",
     met: flood.acknowledged > 0 && statements > 0,
   };
-  yield { what: `Hook reply under that load, median of ${times.length}`, measured: ms(percentile(times, 50)) };
+  yield { what: `Hook reply under that load, median of ${times.length}`, measured: ms(median(times)) };
   yield { what: "Hook reply under that load, p99", measured: ms(p99), against: "under 20 ms", met: p99 < 20 };
 
   await untilImported(tma1);
@@ -73,7 +73,7 @@ async function* atRest({ process }: Tma1, after: string): AsyncGenerator<Figure>
   const share = 100 * (resourcesOf(process!.pid).cpu - cpu) / IDLE_MS;
   yield {
     what: `Memory a minute after ${after}`,
-    measured: `${memory.toFixed(0)} MB (peak ${peakMemory.toFixed(0)})`,
+    measured: `${megabytes(memory)} (peak ${peakMemory.toFixed(0)})`,
     against: "under 200 MB",
     met: memory < 200,
   };

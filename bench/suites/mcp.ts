@@ -1,6 +1,6 @@
 import { McpClient } from "../../tests/support/mcp_client.ts";
 import type { Tma1 } from "../../tests/support/server.ts";
-import { type Figure, ms, percentile, resourcesOf, samples, timed } from "../benchmark.ts";
+import { type Figure, median, megabytes, ms, percentile, resourcesOf, samples, timed } from "../benchmark.ts";
 import { history, serverWith } from "../history/mod.ts";
 
 const INITIALIZE = {
@@ -16,10 +16,10 @@ export default async function* (): AsyncGenerator<Figure> {
   await using tma1 = await serverWith(past);
   const launches = [];
   for (let run = 0; run < 12; run++) launches.push(await launch(tma1));
-  const time = percentile(launches.map(({ time }) => time), 50);
-  const memory = percentile(launches.map(({ memory }) => memory), 50);
+  const time = median(launches.map(({ time }) => time));
+  const memory = median(launches.map(({ memory }) => memory));
   yield { what: "Launch to `initialize` answered", measured: ms(time), against: "under 150 ms", met: time < 150 };
-  yield { what: "  Memory then", measured: `${memory.toFixed(0)} MB`, against: "under 70 MB", met: memory < 70 };
+  yield { what: "  Memory then", measured: megabytes(memory), against: "under 70 MB", met: memory < 70 };
 
   await using client = await McpClient.connect(tma1);
   const [usual, largest] = [past.rareSessionIds[0], past.largestSessionId];
@@ -42,10 +42,10 @@ export default async function* (): AsyncGenerator<Figure> {
   for (const [tool, which, args, target = 50] of calls) {
     const times = await samples(20, () => client.call(tool, args, { sessionId: usual }));
     const p95 = percentile(times, 95);
-    const measured = `p50 ${ms(percentile(times, 50))}, p95 ${ms(p95)}`;
+    const measured = `p50 ${ms(median(times))}, p95 ${ms(p95)}`;
     yield { what: tool + which, measured, against: `under ${target} ms`, met: p95 < target };
   }
-  yield { what: "Memory after those calls", measured: `${resourcesOf(client.pid).memory.toFixed(0)} MB` };
+  yield { what: "Memory after those calls", measured: megabytes(resourcesOf(client.pid).memory) };
 }
 
 async function launch(tma1: Tma1): Promise<{ time: number; memory: number }> {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Tma1 } from "../../tests/support/server.ts";
-import { type Figure, resourcesOf, timed } from "../benchmark.ts";
+import { type Figure, megabytes, resourcesOf, timed } from "../benchmark.ts";
 import { Flood } from "../otlp_flood.ts";
 
 const SECONDS = Number(Deno.env.get("BENCH_SECONDS") ?? 30);
@@ -24,7 +24,7 @@ export default async function* (): AsyncGenerator<Figure> {
       yield { what, measured: `${rate.toFixed(0)} a second`, against: `at least ${TARGET}`, met: rate >= TARGET };
     }
     yield { what: "  CPU time for each", measured: `${(1000 * cpu / flood.acknowledged).toFixed(0)} µs` };
-    yield { what: "  Peak memory", measured: `${peakMemory.toFixed(0)} MB` };
+    yield { what: "  Peak memory", measured: megabytes(peakMemory) };
 
     await tma1.restart("SIGKILL");
     const [{ stored }] = await tma1.query(`SELECT count(*) AS stored FROM opentelemetry_${signal}`);

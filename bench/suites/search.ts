@@ -3,7 +3,7 @@ import { clientOf } from "../../proto/client.ts";
 import { SearchService } from "../../proto/gen/tma1/v1/search_pb.ts";
 import { ClaudeTranscript } from "../../tests/support/claude_transcript.ts";
 import { eventually } from "../../tests/support/server.ts";
-import { type Figure, ms, percentile, resourcesOf, samples, timed } from "../benchmark.ts";
+import { type Figure, median, medianTime, megabytes, ms, percentile, resourcesOf, timed } from "../benchmark.ts";
 import { history, serverWith } from "../history/mod.ts";
 import { queriesFor } from "../search_queries.ts";
 
@@ -25,7 +25,7 @@ export default async function* (): AsyncGenerator<Figure> {
       );
     }
     all.push(...times);
-    const measured = `p50 ${ms(percentile(times, 50))}, worst ${ms(Math.max(...times))}`;
+    const measured = `p50 ${ms(median(times))}, worst ${ms(Math.max(...times))}`;
     yield { what: `Search, ${kind}`, measured: `${measured}; ${answered} of ${queries.length} found` };
   }
   const p95 = percentile(all, 95);
@@ -35,11 +35,11 @@ export default async function* (): AsyncGenerator<Figure> {
   // ripgrep's best case: one rare word, files in the page cache, and only their names to print.
   const folders = [".claude", ".codex"].map((folder) => join(past.home, folder));
   const rg = new Deno.Command("rg", { args: ["-il", "--no-ignore", "--hidden", past.rareTerm, ...folders] });
-  const peer = percentile(await samples(5, () => rg.output()), 50);
-  const rare = percentile(await samples(5, () => client.search({ query: past.rareTerm })), 50);
-  const whole = percentile(await samples(5, () => tma1.run(["search", "--all-projects", past.rareTerm])), 50);
+  const peer = await medianTime(5, () => rg.output());
+  const rare = await medianTime(5, () => client.search({ query: past.rareTerm }));
+  const whole = await medianTime(5, () => tma1.run(["search", "--all-projects", past.rareTerm]));
   const beside = (time: number): string => `${(peer / time).toFixed(1)}x faster than rg -i's ${ms(peer)}`;
-  for (const [what, time] of [["  A rare word", rare], ["  The median query", percentile(all, 50)]] as const) {
+  for (const [what, time] of [["  A rare word", rare], ["  The median query", median(all)]] as const) {
     yield { what, measured: ms(time), against: `${beside(time)}; at least 5x`, met: peer >= 5 * time };
   }
   yield { what: "  `tma1 search`, the whole process", measured: ms(whole), against: beside(whole) };
@@ -52,5 +52,5 @@ export default async function* (): AsyncGenerator<Figure> {
   }
   const delay = Math.max(...delays);
   yield { what: "From written to found, worst of 4", measured: ms(delay), against: "under 2 s", met: delay < 2000 };
-  yield { what: "The server's peak memory", measured: `${resourcesOf(tma1.process!.pid).peakMemory.toFixed(0)} MB` };
+  yield { what: "The server's peak memory", measured: megabytes(resourcesOf(tma1.process!.pid).peakMemory) };
 }

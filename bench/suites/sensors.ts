@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ShopSession } from "../../tests/support/shop_session.ts";
-import { type Figure, ms, resourcesOf, timed } from "../benchmark.ts";
+import { type Figure, megabytes, ms, resourcesOf, timed } from "../benchmark.ts";
 
 /** More folders than are ever watched, so that some are polled. */
 const FOLDERS = 10_000;
@@ -35,7 +35,7 @@ export default async function* (): AsyncGenerator<Figure> {
     against: "under 1%",
     met: idle < 1,
   };
-  yield { what: "Memory that the sensors add", measured: `${(resourcesOf(pid).memory - before.memory).toFixed(0)} MB` };
+  yield { what: "Memory that the sensors add", measured: megabytes(resourcesOf(pid).memory - before.memory) };
 
   // A sensor that had stopped would look idle.
   const noticed = await timed(() => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { exportOf, keyValues, nanos } from "../../tests/support/otlp_json.ts";
 import { Tma1 } from "../../tests/support/server.ts";
-import { type Figure, ms, percentile, samples, timed } from "../benchmark.ts";
+import { type Figure, medianTime, ms, timed } from "../benchmark.ts";
 
 const NAMES = 1_000_000;
 const PER_EXPORT = 10_000;
@@ -17,10 +17,10 @@ export default async function* (): AsyncGenerator<Figure> {
     return output[0].records.rows;
   }
   const count = "SELECT count(*) FROM tma1_llm_calls";
-  yield { what: "A small query, over HTTP", measured: ms(percentile(await samples(50, () => rowsOf(count)), 50)) };
+  yield { what: "A small query, over HTTP", measured: ms(await medianTime(50, () => rowsOf(count))) };
   yield {
     what: "The same by tma1 query",
-    measured: ms(percentile(await samples(5, () => tma1.run(["query", count])), 50)),
+    measured: ms(await medianTime(5, () => tma1.run(["query", count]))),
   };
 
   for (let first = 0; first < NAMES; first += PER_EXPORT) {

@@ -1,5 +1,5 @@
 import { Tma1 } from "../../tests/support/server.ts";
-import { type Figure, ms, percentile, timed } from "../benchmark.ts";
+import { type Figure, median, ms, timed } from "../benchmark.ts";
 
 /** From the start of the process until the store is open and answers. */
 export default async function* (): AsyncGenerator<Figure> {
@@ -12,7 +12,7 @@ export default async function* (): AsyncGenerator<Figure> {
     later.push(await timed(() => tma1.start()));
   }
   for (const [what, times] of [["Ready, first start", first], ["Ready, later start", later]] as const) {
-    const median = percentile(times, 50);
-    yield { what, measured: ms(median), against: "under 1 s", met: median < 1000 };
+    const time = median(times);
+    yield { what, measured: ms(time), against: "under 1 s", met: time < 1000 };
   }
 }

@@ -1,13 +1,13 @@
-import { type Figure, ms, percentile, samples } from "../benchmark.ts";
+import { type Figure, medianTime, ms } from "../benchmark.ts";
 import { ccusageOn } from "../ccusage.ts";
 import { history, machineWithStore, untilImported, withTranscripts } from "../history/mod.ts";
 
-const REPORTS = [["daily", "--by", "day", "--json"], ["daily", "--by", "day"], [
-  "session",
-  "--by",
-  "session",
-  "--json",
-]];
+/** ccusage's report, then our flags for the same. */
+const REPORTS = [
+  ["daily", "--by", "day", "--json"],
+  ["daily", "--by", "day"],
+  ["session", "--by", "session", "--json"],
+] as const;
 const BUCKETS = {
   input_tokens: "inputTokens",
   cache_read_tokens: "cacheReadTokens",
@@ -20,11 +20,7 @@ export default async function* (): AsyncGenerator<Figure> {
   const past = await history();
   const ccusage = await ccusageOn(past.home);
   await using tma1 = withTranscripts(await machineWithStore(past), past);
-  const usage = async (...flags: string[]): Promise<string> => {
-    const { code, stdout, stderr } = await tma1.run(["usage", ...flags]);
-    if (code !== 0) throw new Error(stderr);
-    return stdout;
-  };
+  const usage = (...flags: string[]): Promise<string> => tma1.succeed("usage", ...flags);
   await tma1.start();
   await untilImported(tma1);
 
@@ -37,10 +33,10 @@ export default async function* (): AsyncGenerator<Figure> {
   yield { what: "cost_usd", measured: cost, against: `ccusage ${theirCost}`, met: cost === theirCost };
 
   const peers = new Map<string, number>();
-  for (const [report, ...flags] of REPORTS as [string, ...string[]][]) {
-    const peer = peers.get(report) ?? percentile(await samples(3, () => ccusage(report)), 50);
+  for (const [report, ...flags] of REPORTS) {
+    const peer = peers.get(report) ?? await medianTime(3, () => ccusage(report));
     peers.set(report, peer);
-    const time = percentile(await samples(11, () => usage(...flags)), 50);
+    const time = await medianTime(11, () => usage(...flags));
     yield {
       what: `tma1 usage ${flags.join(" ")}`,
       measured: `${ms(time)}, ${(peer / time).toFixed(1)}x faster`,
@@ -50,6 +46,6 @@ export default async function* (): AsyncGenerator<Figure> {
   }
 
   await tma1.stop();
-  const alone = percentile(await samples(5, () => usage("--json")), 50);
+  const alone = await medianTime(5, () => usage("--json"));
   yield { what: "tma1 usage --json, no server", measured: ms(alone), against: `ccusage ${ms(peers.get("daily")!)}` };
 }

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { resourcesOf } from "../../bench/benchmark.ts";
 import { MAX_VALUE_CHARS } from "../../server/prepare_telemetry.ts";
-import { keyValues, logsExport, nanos, spanOf, spansExport } from "../support/otlp_exports.ts";
+import { logsExport, nanos, spanOf, spansExport } from "../support/otlp_exports.ts";
+import { keyValues } from "../support/otlp_json.ts";
 import { claudeAnswer, claudePath, codexLine, codexPath, codexStart, jsonLines } from "../support/transcript_lines.ts";
 import { countOf } from "./support/contents.ts";
 import { limitedMachine } from "./support/limits.ts";

@@ -10,13 +10,6 @@ export class InstallHome extends Tma1 {
     for (const [name, text] of Object.entries(files)) this.write(name, text);
   }
 
-  /** @returns what the command printed. It must succeed. */
-  async succeed(...args: string[]) {
-    const { code, stdout, stderr } = await this.run(args);
-    assert.equal(code, 0, stderr);
-    return stdout;
-  }
-
   /** @returns the command's error message. It must fail, and change nothing. */
   async refuse(...args: string[]) {
     const before = this.snapshot();

@@ -1,11 +1,8 @@
-/** Small OTLP/JSON exports. `attributes` are plain objects of strings and whole numbers. */
+/** Small OTLP/JSON exports from a named service, timed in epoch milliseconds. */
 
-export function keyValues(attributes: Record<string, string | number>) {
-  return Object.entries(attributes).map(([key, value]) => ({
-    key,
-    value: typeof value === "number" ? { intValue: value } : { stringValue: value },
-  }));
-}
+import { keyValues } from "./otlp_json.ts";
+
+/** Small OTLP/JSON exports. `attributes` are plain objects of strings and whole numbers. */
 
 export function nanos(epochMs: number) {
   return `${epochMs}000000`;

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Tma1 } from "./server.ts";
 
-export const RECORDINGS = fileURLToPath(new URL("../fixtures/recordings", import.meta.url));
+const RECORDINGS = fileURLToPath(new URL("../fixtures/recordings", import.meta.url));
 
 export type Source = "transcripts" | "otlp" | "hooks";
 /** Hands tma1 one file, export or hook. */

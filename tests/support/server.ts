@@ -1,9 +1,10 @@
+import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
-export const MAIN = fileURLToPath(new URL("../../main.ts", import.meta.url));
+const MAIN = fileURLToPath(new URL("../../main.ts", import.meta.url));
 
 type Variables = Record<string, string>;
 
@@ -81,6 +82,13 @@ export class Tma1 {
   async run(args: string[], options: Deno.CommandOptions = {}) {
     const { code, stdout, stderr } = await this.spawn(args, options).output();
     return { code, stdout: new TextDecoder().decode(stdout), stderr: new TextDecoder().decode(stderr) };
+  }
+
+  /** @returns what the command printed. It must succeed. */
+  async succeed(...args: string[]) {
+    const { code, stdout, stderr } = await this.run(args);
+    assert.equal(code, 0, stderr);
+    return stdout;
   }
 
   /** Starts the server, and waits until it answers. */
