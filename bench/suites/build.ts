@@ -1,5 +1,5 @@
 import { Tma1 } from "../../tests/support/server.ts";
-import { type Figure, median, medianTime, megabytes, ms, resourcesOf, timed } from "../benchmark.ts";
+import { type Figure, medianTime, megabytes, ms, resourcesOf, timed } from "../benchmark.ts";
 
 const FORMAT = "[%.0f] Compiling packages/shop/src/cart/discounts.ts for the production target";
 const ERROR = "src/cart.ts(3,7): error TS2322: the last line";

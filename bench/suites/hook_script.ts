@@ -29,7 +29,7 @@ export default async function* (): AsyncGenerator<Figure> {
       times[turn]!.push(await timed(() => runScript(scripts[turn]!, payload)));
       await tma1.settled();
     }
-    const [ours = NaN, curl = NaN] = times.map((each) => median(each));
+    const [ours = NaN, curl = NaN] = times.map(median);
     yield {
       what: `Hook script, ${size} payload, median`,
       measured: `${ms(ours)} (${(ours / curl).toFixed(2)} of curl's)`,

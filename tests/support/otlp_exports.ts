@@ -2,8 +2,6 @@
 
 import { keyValues } from "./otlp_json.ts";
 
-/** Small OTLP/JSON exports. `attributes` are plain objects of strings and whole numbers. */
-
 export function nanos(epochMs: number) {
   return `${epochMs}000000`;
 }
