@@ -1,6 +1,6 @@
 /** tma1 itself over the wire client, with PostgreSQL behind ports that the test can cut. */
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeOtlp } from "../../adapters/otlp/decode.ts";
 import { Recording } from "../support/recordings.ts";
