@@ -22,7 +22,8 @@ export async function writeExtracts(
   });
   await mergeRows(writer, securitySignals, signals, mergeSignals);
 
-  const prompts = message
+  // An application builds its own prompts, whatever role it gives them.
+  const prompts = message.filter(({ agentSource }) => agentSource !== "genai")
     .filter(({ author, messageType, agentId, inherited, content }) =>
       author === "person" && messageType === "user" && !agentId && !inherited && /\S/.test(content)
     )

@@ -70,6 +70,8 @@ Deno.test("the dashboard's review pages", async (t) => {
       await entries("Latest").getByRole("link").getAttribute("href") ?? "",
       /^#sessions\/reviewed\?.*tool=toolu_install/,
     );
+    await tab.go("security?severity=medium");
+    equal(await entries("Latest").count(), 0);
     await tab.go("security?tab=fetch");
     await tab.panel("By host").getByRole("link", { name: "docs.example.org" }).click();
     await tab.loaded();
@@ -139,6 +141,9 @@ Deno.test("the dashboard's review pages", async (t) => {
     const [download] = await Promise.all([page.waitForEvent("download"), button("Export CSV").click()]);
     match(Deno.readTextFileSync(await download.path()), /^\ufeffformula,标题,n,x\n'=1\+1,".*",-2,\n$/);
     await page.getByRole("link", { name: "Chart" }).click();
+    equal(await tab.panel("Result").locator(".ranking data").innerText(), "-2");
+    await page.getByLabel("SQL statement").fill("SELECT ts, duration_ms FROM tma1_build_events WHERE exit_code = 2");
+    await page.keyboard.press("Control+Enter");
     await tab.panel("Result").locator("canvas").waitFor();
 
     await page.getByLabel("SQL statement").fill("");

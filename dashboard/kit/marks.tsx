@@ -13,7 +13,7 @@ export function Badge({ tone = "neutral", children }: { tone?: Tone; children: C
 export function Meter({ share, tone = "accent", color }: { share: number; tone?: Tone; color?: string }): VNode {
   return (
     <span class={`meter ${tone}`} aria-hidden>
-      <span style={{ width: `${Math.min(1, share || 0) * 100}%`, background: color }} />
+      <span style={{ width: `${Math.max(0, Math.min(1, share || 0)) * 100}%`, background: color }} />
     </span>
   );
 }

@@ -8,6 +8,8 @@ const LISTED = 200;
 export function securityService(store: Reader): ServiceImpl<typeof SecurityService> {
   return {
     countSignals: ({ filter = {}, edges }) => signalCounts(store, filter, edges),
-    listSignals: async ({ filter = {}, ...only }) => ({ signals: await latestSignals(store, filter, LISTED, only) }),
+    listSignals: ({ filter = {}, ...only }) =>
+      latestSignals(store, filter, LISTED + 1, only)
+        .then((signals) => ({ signals: signals.slice(0, LISTED), truncated: signals.length > LISTED })),
   };
 }

@@ -6,8 +6,8 @@ const WEIGHTS = { specificity: 20, context: 15, clarity: 30, cost: 20, tools: 15
 /** Enough to say what is wanted and why. */
 const AMPLE_WORDS = 30;
 const MANY_TOKENS = 100_000;
-/** Among fewer turns, a rank says nothing. */
-const FEWEST_RANKED = 5;
+/** A turn of this size has full marks for cost, and each tenfold loses half of them. */
+const FEW_TOKENS = 10_000;
 
 type Dimension = keyof typeof WEIGHTS;
 
@@ -17,24 +17,19 @@ export interface ScoredPrompt extends PromptTurn {
   intent: string;
   suggestions: string[];
   flags: string[];
-  toolCalls: number;
-  toolFailures: number;
 }
 
 /** A dimension that cannot be measured is left out, and the others share its weight. */
 export function scorePrompts(turns: readonly PromptTurn[]): ScoredPrompt[] {
-  const requests = turns.filter(({ content }) => isRequest(content));
-  const spent = requests.flatMap(({ tokens }) => tokens ?? []).sort((a, b) => a - b);
-  return requests.map((turn) => {
-    const { steps = "", tokens, reply = "", mostEdits = 0 } = turn;
+  return turns.filter(({ content }) => isRequest(content)).map((turn) => {
+    const { toolCalls = 0, toolFailures = 0, tokens, reply = "", mostEdits = 0 } = turn;
     const wording = readWording(turn.content);
     const { cues, words } = wording;
-    const toolFailures = steps.split("f").length - 1;
     const flags = namesOf({
       corrected: isCorrection(reply),
-      explored: steps.includes("llll"),
+      explored: !!turn.explored,
       reworked: mostEdits >= 3,
-      failed_often: steps.includes("fff"),
+      failed_often: !!turn.failedOften,
       many_tokens: (tokens ?? 0) > MANY_TOKENS,
     });
     const had = (flag: string): number => Number(flags.includes(flag));
@@ -49,10 +44,8 @@ export function scorePrompts(turns: readonly PromptTurn[]): ScoredPrompt[] {
           (words < 5 ? 25 : 0),
       ),
     };
-    if (tokens !== undefined && spent.length >= FEWEST_RANKED) {
-      dimensions.cost = points(100 - 100 * spent.indexOf(tokens) / (spent.length - 1));
-    }
-    if (steps) dimensions.tools = points(100 - 100 * toolFailures / steps.length);
+    if (tokens) dimensions.cost = points(100 - 50 * Math.log10(tokens / FEW_TOKENS));
+    if (toolCalls > 0) dimensions.tools = points(100 - 100 * toolFailures / toolCalls);
 
     return {
       ...turn,
@@ -61,8 +54,6 @@ export function scorePrompts(turns: readonly PromptTurn[]): ScoredPrompt[] {
       intent: wording.intent,
       suggestions: suggestionsFor(wording, flags),
       flags,
-      toolCalls: steps.length,
-      toolFailures,
     };
   });
 }

@@ -43,13 +43,25 @@ Deno.test("bare replies and slash commands are not scored", () => {
 Deno.test("a turn that went badly lowers clarity, and what was not measured is left out", () => {
   const text = "Make the import of orders faster";
   deepEqual(Object.keys(score(text).dimensions), ["specificity", "context", "clarity"]);
-  const rough = score(text, { steps: "llllofff", mostEdits: 3, reply: "不对，重来" });
+  const rough = score(text, {
+    toolCalls: 8,
+    toolFailures: 3,
+    explored: true,
+    failedOften: true,
+    mostEdits: 3,
+    reply: "不对，重来",
+  });
   deepEqual(rough.flags, ["corrected", "explored", "reworked", "failed_often"]);
   deepEqual([rough.dimensions.clarity, rough.dimensions.tools], [0, 63]);
-  deepEqual(score(text, { steps: "lllolff", reply: "Now add a test" }).flags, []);
+  deepEqual(score(text, { mostEdits: 2, reply: "Now add a test" }).flags, []);
 });
 
-Deno.test("cost is a turn's rank among the others", () => {
-  const scored = scorePrompts([5, 1, 4, 2, 3].map((tokens) => turn("Add a test", { tokens })));
-  deepEqual(scored.map(({ dimensions }) => dimensions.cost), [0, 100, 25, 75, 50]);
+Deno.test("cost loses half of its marks with each tenfold of tokens", () => {
+  deepEqual([500, 1e4, 1e5, 1e6, 1e7].map((tokens) => score("Add a test", { tokens }).dimensions.cost), [
+    100,
+    100,
+    50,
+    0,
+    0,
+  ]);
 });

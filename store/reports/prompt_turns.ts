@@ -14,8 +14,13 @@ export interface PromptTurn {
   content: string;
   /** How the next prompt begins. */
   reply?: string;
-  /** A letter for each tool call of the main thread, in order: `f` failed, `l` looked around, `o` any other. */
-  steps?: string;
+  /** These four are of the main thread. */
+  toolCalls?: number;
+  toolFailures?: number;
+  /** Four reads or searches in a row. */
+  explored?: boolean;
+  /** Three failures in a row. */
+  failedOften?: boolean;
   /** Of the file that was edited most. */
   mostEdits?: number;
   /** Without cache reads, which grow with the session whatever is asked. */
@@ -24,6 +29,9 @@ export interface PromptTurn {
 }
 
 type Part = Partial<PromptTurn> & Pick<PromptTurn, "sessionId" | "messageId">;
+
+/** A tool call as a letter: it failed, it looked around, or anything other. */
+const STEP = sql`CASE WHEN outcome = 'failed' THEN 'f' WHEN "action" IN ('read', 'search') THEN 'l' ELSE 'o' END`;
 
 /** Newest first. */
 export async function promptTurns(reader: Reader, filter: Filter, limit: number): Promise<PromptTurn[]> {
@@ -37,6 +45,7 @@ export async function promptTurns(reader: Reader, filter: Filter, limit: number)
     isIn(sql`session_id`, prompts.map((one) => one.sessionId))
   }`;
   const inOrder = sql`OVER (PARTITION BY session_id ORDER BY ts, message_id)`;
+  const inTurn = sql`OVER (PARTITION BY session_id, message_id ORDER BY ts, tool_key)`;
   const turns =
     sql`(SELECT session_id, message_id, ts, lead(ts) ${inOrder} AS next_ts FROM ${typedPrompts} WHERE ${near})`;
   const during = (table: Sql, columns: Sql): Sql =>
@@ -47,10 +56,14 @@ export async function promptTurns(reader: Reader, filter: Filter, limit: number)
 
   const parts = await Promise.all([
     sql`SELECT session_id, message_id, lead(left(content, 80)) ${inOrder} AS reply FROM ${typedPrompts} WHERE ${near}`,
-    sql`SELECT p.session_id, p.message_id, string_agg(
-        CASE WHEN outcome = 'failed' THEN 'f' WHEN "action" IN ('read', 'search') THEN 'l' ELSE 'o' END, ''
-        ORDER BY d.ts, tool_key) AS steps
-      ${tools} AND agent_id IS NULL GROUP BY 1, 2`,
+    sql`SELECT session_id, message_id, count(*) AS tool_calls, count(CASE WHEN step = 'f' THEN 1 END) AS tool_failures,
+        count(CASE WHEN last_four = 'llll' THEN 1 END) > 0 AS explored,
+        count(CASE WHEN last_four LIKE '%fff' THEN 1 END) > 0 AS failed_often
+      FROM (
+        SELECT session_id, message_id, step,
+          concat(lag(step, 3) ${inTurn}, lag(step, 2) ${inTurn}, lag(step) ${inTurn}, step) AS last_four
+        FROM (SELECT p.session_id, p.message_id, d.ts, tool_key, ${STEP} AS step ${tools} AND agent_id IS NULL) steps
+      ) runs GROUP BY 1, 2`,
     sql`SELECT session_id, message_id, max(edits) AS most_edits FROM (
         SELECT p.session_id, p.message_id, count(*) AS edits ${tools} AND "action" = 'edit' AND file_path IS NOT NULL
         GROUP BY p.session_id, p.message_id, file_path

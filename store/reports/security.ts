@@ -43,12 +43,13 @@ export async function latestSignals(
   reader: Reader,
   filter: Filter,
   limit: number,
-  { category, label }: { category?: string; label?: string },
+  { category, label, severity }: { category?: string; label?: string; severity?: string },
 ): Promise<ListedSignal[]> {
   const where = allOf(
     rowsMatching(filter, "g"),
     category && sql`g.category = ${category}`,
     label && sql`g.label = ${label}`,
+    severity && sql`g.severity = ${severity}`,
   );
   const signals = await reader.query<ListedSignal>(sql`
     SELECT g.ts, g.agent_source, g.session_id, s.project, g.category, g.label, g.severity, g.excerpt, g.message_id,

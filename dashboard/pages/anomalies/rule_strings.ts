@@ -8,9 +8,9 @@ export const rules = strings({
   test_stuck: ["Test is stuck", "测试卡住", "Una prueba no avanza"],
   tool_loop: ["Tool calls in a loop", "工具调用陷入循环", "Llamadas en bucle"],
   human_modified_during_session: [
-    "You changed files meanwhile",
-    "你在会话期间改动了文件",
-    "Cambiaste archivos mientras tanto",
+    "The user changed files",
+    "用户改动了文件",
+    "El usuario cambió archivos",
   ],
   context_pressure: ["Context is nearly full", "上下文将满", "El contexto está casi lleno"],
 });

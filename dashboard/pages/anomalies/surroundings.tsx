@@ -21,7 +21,7 @@ export function Surroundings(): VNode {
       </DataPanel>
       <DataPanel title={t.changes} data={changes} isEmpty={({ changes }) => changes.length === 0} empty={t.noChanges}>
         {({ changes }) => (
-          <Feed items={changes} limit={4}>
+          <Feed items={changes} limit={5}>
             {({ ts, project, changeType, subject }) => (
               <p class="headline" title={`${project}: ${subject}`}>
                 <Badge>{labelOf(changeTypes, changeType)}</Badge>

@@ -2,7 +2,7 @@ import "./prompts.css";
 import type { VNode } from "preact";
 import { PromptService } from "../../../proto/gen/tma1/v1/prompts_pb.ts";
 import { Tabs } from "../../kit/controls.tsx";
-import { cost, count, percent } from "../../kit/format.ts";
+import { compact, cost, count, percent } from "../../kit/format.ts";
 import { Stat, Stats } from "../../kit/stat.tsx";
 import { Loaded, NothingMatches } from "../../kit/states.tsx";
 import { api } from "../../state/api.ts";
@@ -29,7 +29,7 @@ export default function Prompts(): VNode {
             <Stat
               label={t.perSession}
               value={prompts.length / new Set(prompts.map(({ sessionId }) => sessionId)).size}
-              format={count}
+              format={compact}
             />
             <Stat label={t.costEach} value={mean(prompts, ({ costUsd }) => costUsd)} format={cost} />
           </Stats>

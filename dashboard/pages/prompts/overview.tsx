@@ -75,7 +75,7 @@ export function Overview({ prompts, truncated, reviewer }: OverviewProps): VNode
       <Panel title={t.patterns}>
         <Table<[string, ScoredPrompt[]]>
           label={t.patterns}
-          rows={grouped(prompts, ({ intent }) => [intent])}
+          rows={grouped(prompts, ({ intent }) => [intent]).sort(([a], [b]) => +(a === "other") - +(b === "other"))}
           href={([intent]) => listOf({ intent })}
           columns={[
             { label: t.intent, cell: ([intent]) => labelOf(intents, intent), grow: true },

@@ -91,7 +91,7 @@ export const meanings = strings({
   specificity: ["names files, symbols or errors", "指明文件、符号或错误", "cita archivos, símbolos o errores"],
   context: ["says why, and what is expected", "说明原因和预期", "dice por qué y qué se espera"],
   clarity: ["needed no correction or rework", "无需纠正或返工", "no hubo que corregir ni rehacer"],
-  cost: ["tokens, against your other prompts", "token 用量相对于其他提示词", "tokens frente a tus otros prompts"],
+  cost: ["the turn took few tokens", "该轮消耗的 token 少", "el turno gastó pocos tokens"],
   tools: ["tool calls that did not fail", "未失败的工具调用", "llamadas que no fallaron"],
 });
 

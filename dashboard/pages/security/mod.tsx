@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { SecurityService, type SecuritySignal } from "../../../proto/gen/tma1/v1/security_pb.ts";
 import { Agent } from "../../kit/agent.tsx";
 import { TimeChart } from "../../kit/chart/chart.tsx";
-import { Tabs } from "../../kit/controls.tsx";
+import { Select, Tabs } from "../../kit/controls.tsx";
 import { Feed } from "../../kit/feed.tsx";
 import { compact, count } from "../../kit/format.ts";
 import { labelOf } from "../../kit/label_of.ts";
@@ -10,10 +10,11 @@ import { Badge, Time } from "../../kit/marks.tsx";
 import { DataPanel, Grid } from "../../kit/panel.tsx";
 import { Ranking } from "../../kit/ranking.tsx";
 import { Severity } from "../../kit/severity.tsx";
+import { severities } from "../../kit/severity_strings.ts";
 import { Stat, Stats } from "../../kit/stat.tsx";
 import { api } from "../../state/api.ts";
 import { filter } from "../../state/filter.ts";
-import { hrefWith, paramOf, route, sessionHref } from "../../state/route.ts";
+import { hrefWith, paramOf, route, sessionHref, setParams } from "../../state/route.ts";
 import { perBucket, useBucketed } from "../../state/use_bucketed.ts";
 import { useData } from "../../state/use_data.ts";
 import { categories, caveats, labels, rankings, t } from "./strings.ts";
@@ -66,21 +67,39 @@ export default function Security(): VNode {
             />
           )}
         </DataPanel>
-        <Latest key={category} category={category} />
+        <Latest key={category} category={category} found={own.map(({ label }) => label)} />
       </Grid>
     </>
   );
 }
 
 /** Each category has a parameter of its own name, so that a label narrows only the tab that it belongs to. */
-function Latest({ category }: { category: Category }): VNode {
+function Latest({ category, found }: { category: Category; found: string[] }): VNode {
   const label = route.value.params[category] ?? "";
-  const data = useData(api(SecurityService).listSignals, { filter: filter.value, category, label });
+  const graded = category === "command" || category === "injection";
+  const severity = graded ? paramOf("severity", ["", "high", "medium", "low"]) : "";
+  const data = useData(api(SecurityService).listSignals, { filter: filter.value, category, label, severity });
+  const levels = [["", t.all], ["high", severities.high], ["medium", severities.medium], [
+    "low",
+    severities.low,
+  ]] as const;
+  const actions = (
+    <div class="row">
+      <Select
+        label={rankings[category]}
+        value={label}
+        active={!!label}
+        options={[...new Set(["", ...found, label])].map((one) => [one, one ? labelOf(labels, one) : t.everything])}
+        onChange={(one) => setParams({ [category]: one })}
+      />
+      {graded && <Tabs small label={t.severity} param="severity" value={severity} options={levels} />}
+    </div>
+  );
   return (
     <DataPanel
       title={t.latest}
-      note={labelOf(labels, label)}
-      actions={label && <a class="button" href={hrefWith({ [category]: undefined })}>{t.showAll}</a>}
+      note={data.value?.truncated && t.newest({ count: data.value.signals.length })}
+      actions={actions}
       data={data}
       height={240}
       isEmpty={({ signals }) => signals.length === 0}
@@ -103,7 +122,7 @@ function Signal({ signal }: { signal: SecuritySignal }): VNode {
           <Time at={ts} />
         </span>
       </a>
-      <code>{excerpt}</code>
+      <code>{excerpt.split(/(\[REDACTED:\w+\])/).map((part, at) => at % 2 ? <mark key={at}>{part}</mark> : part)}</code>
       <p class="byline">
         <Agent source={agentSource} />
         {project && <span>{project}</span>}

@@ -12,7 +12,7 @@ export const t = strings({
   setBy: ["Set by {variable}", "由 {variable} 设定", "Lo fija {variable}"],
 
   rules: ["Anomaly rules", "异常规则", "Reglas de anomalías"],
-  warnOf: ["Warn agents when", "在以下情况警告智能体", "Avisar a los agentes cuando"],
+  warnOf: ["What agents are warned of", "向智能体发出的警告", "De qué se avisa a los agentes"],
   threshold: ["Context threshold", "上下文阈值", "Umbral de contexto"],
   thresholdHelp: [
     "In tokens. If empty, a share of the model's window.",

@@ -8,14 +8,10 @@ export interface Rows {
   rows: unknown[][];
 }
 
-interface Charted {
-  /** Times, or the places of `names`. */
-  xs: number[];
-  names?: string[];
-  series: { label: string; values: (number | undefined)[] }[];
-  /** True if something did not fit. */
-  cut: boolean;
-}
+/** `cut` is true if something did not fit. */
+type Charted =
+  | { figure: string; bars: { label: string; value: number | undefined }[]; cut: boolean }
+  | { xs: number[]; series: { label: string; values: (number | undefined)[] }[]; cut: boolean };
 
 export function isNumeric(type: string): boolean {
   return /^(?:U?Int|Float|Decimal)/.test(type);
@@ -35,13 +31,11 @@ export function chartOf({ columns, rows }: Rows): Charted | undefined {
     const name = texts[0] ?? figures.shift();
     const [figure] = figures;
     if (name === undefined || figure === undefined) return undefined;
-    const shown = rows.slice(0, MAX_BARS);
-    return {
-      xs: shown.map((_, at) => at),
-      names: shown.map((row) => cellText(row[name])),
-      series: [{ label: columns[figure]!.name, values: shown.map((row) => figureIn(row, figure)) }],
-      cut: rows.length > shown.length || figures.length > 1,
-    };
+    const bars = rows.slice(0, MAX_BARS).map((row) => ({
+      label: cellText(row[name]) || "NULL",
+      value: figureIn(row, figure),
+    }));
+    return { figure: columns[figure]!.name, bars, cut: rows.length > bars.length || figures.length > 1 };
   }
 
   const lines = new Map<string, Map<number, number | undefined>>();

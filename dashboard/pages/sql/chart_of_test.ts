@@ -15,7 +15,10 @@ Deno.test("chartOf makes a line for each name, over rising times", () => {
 });
 
 Deno.test("chartOf makes bars without times, and nothing without figures", () => {
-  const bars = chartOf({ columns: [model!, usd!], rows: [["a", 1], ["b", null]] })!;
-  deepEqual([bars.names, bars.series[0]!.values], [["a", "b"], [1, undefined]]);
+  deepEqual(chartOf({ columns: [model!, usd!], rows: [["a", 1], ["b", null]] }), {
+    figure: "usd",
+    bars: [{ label: "a", value: 1 }, { label: "b", value: undefined }],
+    cut: false,
+  });
   equal(chartOf({ columns: [day!, model!], rows: [[at(1), "a"]] }), undefined);
 });

@@ -8,9 +8,10 @@ import { clipText } from "../../../shared/clip.ts";
 import { toCsv } from "../../../shared/csv.ts";
 import { Chart } from "../../kit/chart/chart.tsx";
 import { Tabs } from "../../kit/controls.tsx";
-import { compact, duration, UNKNOWN } from "../../kit/format.ts";
+import { compact, duration, type Format, UNKNOWN } from "../../kit/format.ts";
 import { Notice } from "../../kit/marks.tsx";
 import { Panel } from "../../kit/panel.tsx";
+import { Ranking } from "../../kit/ranking.tsx";
 import { Empty, Loaded } from "../../kit/states.tsx";
 import { type Column, Table } from "../../kit/table.tsx";
 import { api } from "../../state/api.ts";
@@ -80,22 +81,29 @@ function ResultTable({ columns, rows }: Rows): VNode {
 function ResultChart(result: Rows): VNode {
   const chart = useMemo(() => chartOf(result), [result.rows]);
   if (!chart) return <Empty>{t.noChart}</Empty>;
-  const { xs, names, series, cut } = chart;
+  const format: Format = (value) => value === undefined ? UNKNOWN : String(+value.toPrecision(12));
   return (
-    <>
-      <Chart
-        kind={names ? "bars" : "lines"}
-        label={t.chart}
-        xs={xs}
-        series={series}
-        format={(value) => value === undefined ? UNKNOWN : String(+value.toPrecision(12))}
-        formatY={compact}
-        formatX={names && ((at = -1) => clipText(names[at] ?? "", 14))}
-        titleOf={names && ((at) => clipText(names[at]!, CELL_CHARS.shown))}
-        height={320}
-      />
-      {cut && <p class="note">{t.chartCut}</p>}
-    </>
+    <div class="stack">
+      {"bars" in chart
+        ? (
+          <>
+            <h3 class="note numeric">{chart.figure}</h3>
+            <Ranking items={chart.bars} format={format} />
+          </>
+        )
+        : (
+          <Chart
+            kind="lines"
+            label={t.chart}
+            xs={chart.xs}
+            series={chart.series}
+            format={format}
+            formatY={compact}
+            height={320}
+          />
+        )}
+      {chart.cut && <p class="note">{t.chartCut}</p>}
+    </div>
   );
 }
 

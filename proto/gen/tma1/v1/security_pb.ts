@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tma1/v1/security.proto.
  */
 export const file_tma1_v1_security: GenFile = /*@__PURE__*/
-  fileDesc("ChZ0bWExL3YxL3NlY3VyaXR5LnByb3RvEgd0bWExLnYxIkUKE0NvdW50U2lnbmFsc1JlcXVlc3QSHwoGZmlsdGVyGAEgASgLMg8udG1hMS52MS5GaWx0ZXISDQoFZWRnZXMYAiADKAEiYwoUQ291bnRTaWduYWxzUmVzcG9uc2USJAoGbGFiZWxzGAEgAygLMhQudG1hMS52MS5TaWduYWxDb3VudBIlCgdidWNrZXRzGAIgAygLMhQudG1hMS52MS5TaWduYWxDb3VudCJdCgtTaWduYWxDb3VudBIQCghjYXRlZ29yeRgBIAEoCRINCgVsYWJlbBgCIAEoCRITCgZidWNrZXQYAyABKAVIAIgBARINCgVjb3VudBgEIAEoAUIJCgdfYnVja2V0IlYKEkxpc3RTaWduYWxzUmVxdWVzdBIfCgZmaWx0ZXIYASABKAsyDy50bWExLnYxLkZpbHRlchIQCghjYXRlZ29yeRgCIAEoCRINCgVsYWJlbBgDIAEoCSI/ChNMaXN0U2lnbmFsc1Jlc3BvbnNlEigKB3NpZ25hbHMYASADKAsyFy50bWExLnYxLlNlY3VyaXR5U2lnbmFsIsYCCg5TZWN1cml0eVNpZ25hbBIKCgJ0cxgBIAEoARIUCgxhZ2VudF9zb3VyY2UYAiABKAkSEgoKc2Vzc2lvbl9pZBgDIAEoCRIUCgdwcm9qZWN0GAQgASgJSACIAQESEAoIY2F0ZWdvcnkYBSABKAkSDQoFbGFiZWwYBiABKAkSEAoIc2V2ZXJpdHkYByABKAkSDwoHZXhjZXJwdBgIIAEoCRIXCgptZXNzYWdlX2lkGAkgASgJSAGIAQESGAoLdG9vbF91c2VfaWQYCiABKAlIAogBARIWCgl0b29sX25hbWUYCyABKAlIA4gBARIUCgdvdXRjb21lGAwgASgJSASIAQFCCgoIX3Byb2plY3RCDQoLX21lc3NhZ2VfaWRCDgoMX3Rvb2xfdXNlX2lkQgwKCl90b29sX25hbWVCCgoIX291dGNvbWUyqAEKD1NlY3VyaXR5U2VydmljZRJLCgxDb3VudFNpZ25hbHMSHC50bWExLnYxLkNvdW50U2lnbmFsc1JlcXVlc3QaHS50bWExLnYxLkNvdW50U2lnbmFsc1Jlc3BvbnNlEkgKC0xpc3RTaWduYWxzEhsudG1hMS52MS5MaXN0U2lnbmFsc1JlcXVlc3QaHC50bWExLnYxLkxpc3RTaWduYWxzUmVzcG9uc2ViBnByb3RvMw", [file_tma1_v1_filter]);
+  fileDesc("ChZ0bWExL3YxL3NlY3VyaXR5LnByb3RvEgd0bWExLnYxIkUKE0NvdW50U2lnbmFsc1JlcXVlc3QSHwoGZmlsdGVyGAEgASgLMg8udG1hMS52MS5GaWx0ZXISDQoFZWRnZXMYAiADKAEiYwoUQ291bnRTaWduYWxzUmVzcG9uc2USJAoGbGFiZWxzGAEgAygLMhQudG1hMS52MS5TaWduYWxDb3VudBIlCgdidWNrZXRzGAIgAygLMhQudG1hMS52MS5TaWduYWxDb3VudCJdCgtTaWduYWxDb3VudBIQCghjYXRlZ29yeRgBIAEoCRINCgVsYWJlbBgCIAEoCRITCgZidWNrZXQYAyABKAVIAIgBARINCgVjb3VudBgEIAEoAUIJCgdfYnVja2V0ImgKEkxpc3RTaWduYWxzUmVxdWVzdBIfCgZmaWx0ZXIYASABKAsyDy50bWExLnYxLkZpbHRlchIQCghjYXRlZ29yeRgCIAEoCRINCgVsYWJlbBgDIAEoCRIQCghzZXZlcml0eRgEIAEoCSJSChNMaXN0U2lnbmFsc1Jlc3BvbnNlEhEKCXRydW5jYXRlZBgCIAEoCBIoCgdzaWduYWxzGAEgAygLMhcudG1hMS52MS5TZWN1cml0eVNpZ25hbCLGAgoOU2VjdXJpdHlTaWduYWwSCgoCdHMYASABKAESFAoMYWdlbnRfc291cmNlGAIgASgJEhIKCnNlc3Npb25faWQYAyABKAkSFAoHcHJvamVjdBgEIAEoCUgAiAEBEhAKCGNhdGVnb3J5GAUgASgJEg0KBWxhYmVsGAYgASgJEhAKCHNldmVyaXR5GAcgASgJEg8KB2V4Y2VycHQYCCABKAkSFwoKbWVzc2FnZV9pZBgJIAEoCUgBiAEBEhgKC3Rvb2xfdXNlX2lkGAogASgJSAKIAQESFgoJdG9vbF9uYW1lGAsgASgJSAOIAQESFAoHb3V0Y29tZRgMIAEoCUgEiAEBQgoKCF9wcm9qZWN0Qg0KC19tZXNzYWdlX2lkQg4KDF90b29sX3VzZV9pZEIMCgpfdG9vbF9uYW1lQgoKCF9vdXRjb21lMqgBCg9TZWN1cml0eVNlcnZpY2USSwoMQ291bnRTaWduYWxzEhwudG1hMS52MS5Db3VudFNpZ25hbHNSZXF1ZXN0Gh0udG1hMS52MS5Db3VudFNpZ25hbHNSZXNwb25zZRJICgtMaXN0U2lnbmFscxIbLnRtYTEudjEuTGlzdFNpZ25hbHNSZXF1ZXN0GhwudG1hMS52MS5MaXN0U2lnbmFsc1Jlc3BvbnNlYgZwcm90bzM", [file_tma1_v1_filter]);
 
 /**
  * @generated from message tma1.v1.CountSignalsRequest
@@ -114,6 +114,13 @@ export type ListSignalsRequest = Message<"tma1.v1.ListSignalsRequest"> & {
    * @generated from field: string label = 3;
    */
   label: string;
+
+  /**
+   * `low`, `medium` or `high`.
+   *
+   * @generated from field: string severity = 4;
+   */
+  severity: string;
 };
 
 /**
@@ -127,6 +134,13 @@ export const ListSignalsRequestSchema: GenMessage<ListSignalsRequest> = /*@__PUR
  * @generated from message tma1.v1.ListSignalsResponse
  */
 export type ListSignalsResponse = Message<"tma1.v1.ListSignalsResponse"> & {
+  /**
+   * True if there are older ones than these.
+   *
+   * @generated from field: bool truncated = 2;
+   */
+  truncated: boolean;
+
   /**
    * The newest 200.
    *
