@@ -6,7 +6,7 @@ import { addCalls } from "../history/more_calls.ts";
 
 const RANGES = ["24h", "30d", "all"];
 /** Besides the first view of every page in the navigation. */
-const MORE_VIEWS = ["cost?by=session", "performance?tab=models"];
+const MORE_VIEWS = ["cost?by=session", "performance?tab=models", "security?tab=fetch", "prompts?tab=prompts"];
 const RUNS = 3;
 
 /** In a real browser, on the bench history plus a million calls. */
