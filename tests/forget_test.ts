@@ -199,7 +199,11 @@ for (const way of ["forget --before", "TMA1_DATA_TTL"]) {
     async function check() {
       assert.deepEqual([await tablesHolding(tma1, "ancient"), await hits(tma1, "ancient")], [[], 0]);
       assert.ok(await hits(tma1, "recent"));
-      assert.deepEqual(await tablesHolding(tma1, "recent"), ["tma1_message_blocks", "tma1_otlp_logs"]);
+      assert.deepEqual(await tablesHolding(tma1, "recent"), [
+        "tma1_message_blocks",
+        "tma1_typed_prompts",
+        "tma1_otlp_logs",
+      ]);
       assert.deepEqual(await tma1.query("SELECT DISTINCT project FROM tma1_llm_calls"), [{ project: "shop" }]);
     }
     if (way === "TMA1_DATA_TTL") {
