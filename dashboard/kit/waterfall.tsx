@@ -99,7 +99,9 @@ export function Waterfall({ label, steps, selected, onSelect, height = 520 }: Wa
                   }}
                 />
               </span>
-              <span class="note numeric">{duration(Math.max(0, step.end - step.start))}</span>
+              <span class="note numeric">
+                {duration(step.untimed ? undefined : Math.max(0, step.end - step.start))}
+              </span>
             </div>
           ))}
         </div>

@@ -8,6 +8,8 @@ export interface Step {
   end: number;
   color?: string;
   failed?: boolean;
+  /** Nothing says how long it took. */
+  untimed?: boolean;
 }
 
 export interface StepRow {

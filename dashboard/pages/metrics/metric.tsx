@@ -67,7 +67,7 @@ export function MetricView({ name }: { name: string }): VNode {
         )}
       </DataPanel>
       {series.length > 0 && (
-        <Panel title={t.series}>
+        <Panel title={t.wholePeriod}>
           <Table<(typeof series)[number]>
             label={t.series}
             rows={series}

@@ -13,6 +13,7 @@ export const t = strings({
   splitBy: ["Split by", "拆分依据", "Dividir por"],
   noSplit: ["Not split", "不拆分", "Sin dividir"],
   by: ["By {label}", "按 {label}", "Por {label}"],
+  wholePeriod: ["Over the whole period", "整个时段", "En todo el periodo"],
   series: ["Series", "序列", "Series"],
   all: ["All", "全部", "Todo"],
   rest: ["Other", "其他", "Otros"],

@@ -1,8 +1,11 @@
 import type { SessionState, Subagent, ToolStep } from "../../../proto/gen/tma1/v1/replay_pb.ts";
 import { ReplayService } from "../../../proto/gen/tma1/v1/replay_pb.ts";
 import type { SessionTotals } from "../../../proto/gen/tma1/v1/session_pb.ts";
+import { clock, dayAndClock } from "../../kit/format.ts";
 import { api } from "../../state/api.ts";
+import { startOfDay } from "../../state/period.ts";
 import { type Data, useData } from "../../state/use_data.ts";
+import { gistOf } from "./gist.ts";
 import { t } from "./strings.ts";
 
 export const LIVE_POLL_MS = 2000;
@@ -32,6 +35,11 @@ export function threadName(subagents: readonly Subagent[], agentId: string | und
   return at < 0 ? t.subagent : `${subagents[at]!.agentType ?? t.subagent} ${at + 1}`;
 }
 
+/** The time of day, with the day if the session ran over several. */
+export function timeIn({ head }: SessionState, ts: number): string {
+  return (startOfDay(head!.startedAt) === startOfDay(head!.lastActivityAt) ? clock : dayAndClock)(ts);
+}
+
 /** From the session's checkout, if it lies in there. */
 export function shortPath({ head }: SessionState, path: string): string {
   const root = head!.root ?? head!.cwd;
@@ -39,9 +47,9 @@ export function shortPath({ head }: SessionState, path: string): string {
 }
 
 /** What a tool call worked on: its files or its command. */
-export function subjectOf(session: SessionState, { action, command, paths }: ToolStep): string {
+export function subjectOf(session: SessionState, { action, command, paths, arguments: given = "" }: ToolStep): string {
   const files = paths.map((path) => shortPath(session, path)).join(", ");
-  return action === "edit" && files || command || files;
+  return action === "edit" && files || command || files || gistOf(given);
 }
 
 export function wentWrong({ outcome }: ToolStep): boolean {

@@ -14,10 +14,15 @@ import { t } from "./strings.ts";
 import { type Turn, turnsOf } from "./turns.ts";
 import { COLORS, stepsOf } from "./waterfall_steps.ts";
 
+const LEGEND = ["request", "untimed", "tool", "subagent"] as const;
+
 export function WaterfallView({ session, timeline }: ViewProps): VNode {
-  const { turn: number, step: stepId } = route.value.params;
+  const { turn: asked, step: stepId, at } = route.value.params;
   const turns = useMemo(() => turnsOf(timeline), [timeline]);
-  const turn = turns[Number(number) - 1];
+  // Without a choice it is the turn of the moment in the URL, or the one that is under way, or the first.
+  const usual = turns.findLastIndex(({ start }) => start <= (Number(at) || (session.live ? Infinity : 0)));
+  const number = asked === "all" ? 0 : turns[Number(asked) - 1] ? Number(asked) : Math.max(0, usual) + 1;
+  const turn = turns[number - 1];
   const steps = useMemo(() => stepsOf(session, turn ? [turn] : turns), [turns, turn, t.request]);
   if (turns.length === 0) return <Empty>{t.noSteps}</Empty>;
 
@@ -26,12 +31,12 @@ export function WaterfallView({ session, timeline }: ViewProps): VNode {
   const actions = turns.length > 1 && (
     <Select
       label={t.turn}
-      value={turn ? Number(number) : 0}
+      value={number}
       options={[
         [0, t.allTurns],
         ...turns.map((one, at) => [at + 1, `${at + 1}. ${textOf(one).slice(0, 60)}`] as const),
       ]}
-      onChange={(turn) => setParams({ turn: turn || undefined })}
+      onChange={(turn) => setParams({ turn: turn || "all" })}
     />
   );
   return (
@@ -56,7 +61,7 @@ export function WaterfallView({ session, timeline }: ViewProps): VNode {
                 <a class="button" href={sessionHref(session.head!.sessionId, step.ts, step)}>{t.showInConversation}</a>
               </>
             )
-            : (["request", "tool", "subagent"] as const).map((kind) => (
+            : LEGEND.filter((kind) => steps.some(({ color }) => color === COLORS[kind])).map((kind) => (
               <span key={kind} class="note with-icon">
                 <Swatch color={COLORS[kind]} /> {t[kind]}
               </span>

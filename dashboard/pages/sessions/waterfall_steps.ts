@@ -1,4 +1,4 @@
-import type { SessionState } from "../../../proto/gen/tma1/v1/replay_pb.ts";
+import type { CallStep, SessionState } from "../../../proto/gen/tma1/v1/replay_pb.ts";
 import { NEUTRAL, seriesColor } from "../../kit/colors.ts";
 import type { Step } from "../../kit/waterfall_rows.ts";
 import { t } from "./strings.ts";
@@ -14,6 +14,7 @@ export interface SessionStep extends Step {
 
 export const COLORS = {
   request: seriesColor(0),
+  untimed: `${seriesColor(0)}66`,
   tool: seriesColor(1),
   subagent: seriesColor(4),
   pause: seriesColor(2),
@@ -51,6 +52,7 @@ export function stepsOf(session: SessionState, turns: readonly Turn[]): SessionS
           detail: task,
           color: COLORS.subagent,
           failed: false,
+          untimed: false,
         };
       });
       if (thread) [thread.start, thread.end] = [Math.min(thread.start, step.start), Math.max(thread.end, step.end)];
@@ -60,16 +62,24 @@ export function stepsOf(session: SessionState, turns: readonly Turn[]): SessionS
   return [...steps, ...threads.values()];
 }
 
-function deedsOf(session: SessionState, { calls, tools, permissions, compactions }: Turn): Omit<SessionStep, "ts">[] {
+function deedsOf(
+  session: SessionState,
+  { start, calls, tools, permissions, compactions }: Turn,
+): Omit<SessionStep, "ts">[] {
+  const ends = [...calls, ...tools.map(({ agentId, ts, endedAt = ts }) => ({ agentId, ts: endedAt }))];
+  const endsOf = Map.groupBy(ends.sort((a, b) => a.ts - b.ts), ({ agentId }) => agentId);
+  const stepBefore = ({ ts, agentId }: CallStep): number =>
+    endsOf.get(agentId)!.findLast((end) => end.ts < ts)?.ts ?? (agentId ? ts : start);
   return [
     ...calls.map((call, at) => ({
       id: `call.${call.ts}.${at}`,
       agentId: call.agentId,
       label: call.model ?? t.request,
       detail: call.error ?? call.purpose,
-      start: startOf(call),
+      start: call.durationMs === undefined ? stepBefore(call) : startOf(call),
       end: call.ts,
-      color: COLORS.request,
+      color: call.durationMs === undefined ? COLORS.untimed : COLORS.request,
+      untimed: call.durationMs === undefined,
       failed: call.error !== undefined,
     })),
     ...tools.map((tool) => ({
@@ -82,6 +92,7 @@ function deedsOf(session: SessionState, { calls, tools, permissions, compactions
       end: tool.endedAt ?? tool.ts,
       color: COLORS.tool,
       failed: wentWrong(tool),
+      untimed: tool.endedAt === undefined,
     })),
     ...([[permissions, t.askedPermission], [compactions, t.compacted]] as const).flatMap(([marks, label]) =>
       marks.map(({ id, agentId, ts, text }) => ({
@@ -92,6 +103,7 @@ function deedsOf(session: SessionState, { calls, tools, permissions, compactions
         start: ts,
         end: ts,
         color: COLORS.pause,
+        untimed: true,
       }))
     ),
   ];

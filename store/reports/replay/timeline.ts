@@ -1,3 +1,4 @@
+import { isIn } from "../../dialect.ts";
 import type { Reader } from "../../engine.ts";
 import { sql } from "../../sql.ts";
 import type { RowOf } from "../../table.ts";
@@ -9,7 +10,7 @@ type Told = Pick<RowOf<typeof advice>, "ts" | "adviceId" | "agentId" | "channel"
 
 export interface Timeline extends Record<"prompts" | "compactions" | "permissions", Mark[]> {
   calls: Omit<RowOf<typeof countedCalls>, "sessionId" | "agentSource" | "host" | "callId">[];
-  tools: ToolStep[];
+  tools: (ToolStep & { arguments?: string })[];
   advice: (Told & { findings: Finding[] })[];
 }
 
@@ -21,7 +22,7 @@ export async function timeline(reader: Reader, sessionId: string): Promise<Timel
       SELECT ts, agent_id, model, input_tokens, cache_read_tokens, cache_creation_tokens, output_tokens, cost_usd,
         duration_ms, ttft_ms, "error", purpose, context_window
       FROM ${countedCalls} WHERE ${own} ORDER BY ts, call_id`),
-    toolSteps(reader, sessionId),
+    toolsWithArguments(reader, sessionId),
     promptMarks(reader, sessionId),
     compactions(reader, sessionId),
     reader.query<Mark>(sql`
@@ -34,6 +35,17 @@ export async function timeline(reader: Reader, sessionId: string): Promise<Timel
   const findingsOf = Map.groupBy(findings, ({ adviceId }) => adviceId);
   const withFindings = told.map((one) => ({ ...one, findings: findingsOf.get(one.adviceId) ?? [] }));
   return { calls, tools, prompts, compactions: compacted, permissions, advice: withFindings };
+}
+
+async function toolsWithArguments(reader: Reader, sessionId: string): Promise<Timeline["tools"]> {
+  const tools = await toolSteps(reader, sessionId);
+  const bare = tools.filter(({ paths, command }) => paths.length === 0 && !command);
+  const given = await reader.query<{ toolUseId: string; opening: string }>(sql`
+    SELECT tool_use_id, left(content, ${LINE_CHARS}) AS opening FROM ${messageBlocks}
+    WHERE session_id = ${sessionId} AND message_type = 'tool_use'
+      AND ${isIn(sql`tool_use_id`, bare.map(({ toolUseId }) => toolUseId))}`);
+  const openingOf = new Map(given.map(({ toolUseId, opening }) => [toolUseId, opening]));
+  return tools.map((tool) => ({ ...tool, arguments: openingOf.get(tool.toolUseId) }));
 }
 
 /** The start of each thing that a person asked. */

@@ -11,16 +11,8 @@ type Fields = Record<string, unknown>;
 
 const BEFORE = ["old_string", "old_str", "oldText"];
 const AFTER = ["new_string", "new_str", "newText", "new_source", "content", "file_text"];
-const GISTS = ["description", "pattern", "query", "url", "command", "cmd", "file_path", "path"];
 /** Past this many changed lines, finding what stayed takes too long, and says little. */
 const MAX_EDITS = 1000;
-
-/** The argument that says most, in one line. */
-export function gistOf(content: string): string {
-  const input = fromJson(content);
-  if (!isFields(input)) return typeof input === "string" ? input : content;
-  return textIn(input, GISTS) ?? textIn(input, Object.keys(input)) ?? (content === "{}" ? "" : content);
-}
 
 /** The change that an edit's arguments describe. Empty if they describe none. */
 export function diffOf(content: string): DiffLine[] {
@@ -30,6 +22,8 @@ export function diffOf(content: string): DiffLine[] {
   const written = isFields(input) && textIn(input, AFTER) !== undefined;
   if (typeof patch === "string" && !written) return patchLines(patch);
   if (!isFields(input)) return [];
+  const files = Object.entries(input).flatMap(([path, change]) => isFields(change) ? fileLines(path, change) : []);
+  if (files.length > 0) return files;
   const edits = Array.isArray(input.edits) ? input.edits.filter(isFields) : [input];
   return edits.flatMap((edit, at) => [...at > 0 ? [{ kind: "heading", text: "⋯" } as const] : [], ...editLines(edit)]);
 }
@@ -43,12 +37,22 @@ function editLines(edit: Fields): DiffLine[] {
   );
 }
 
+/** Codex also tells of a patch once it is applied, as a change for each path. */
+function fileLines(path: string, { type, unified_diff, content }: Fields): DiffLine[] {
+  const heading = { kind: "heading", text: path } as const;
+  if (typeof unified_diff === "string") return [heading, ...linesOf(unified_diff).map(signedLine)];
+  if (typeof content !== "string") return [];
+  return [heading, ...linesOf(content).map((text) => signedLine(`${type === "delete" ? "-" : "+"}${text}`))];
+}
+
+function signedLine(line: string): DiffLine {
+  if (/^(?:\*\*\*|@@) /.test(line)) return { kind: "heading", text: line.replace(/^\*+ /, "") };
+  return { kind: line[0] === "+" ? "added" : line[0] === "-" ? "removed" : "same", text: line.slice(1) };
+}
+
 function patchLines(patch: string): DiffLine[] {
   const body = patch.slice(patch.indexOf("*** Begin Patch")).split(/^\*\*\* End Patch/m)[0]!;
-  return linesOf(body).slice(1).filter((line) => line !== "@@").map((line) => {
-    if (/^(?:\*\*\*|@@) /.test(line)) return { kind: "heading", text: line.replace(/^\S+ /, "") };
-    return { kind: line[0] === "+" ? "added" : line[0] === "-" ? "removed" : "same", text: line.slice(1) };
-  });
+  return linesOf(body).slice(1).filter((line) => line !== "@@").map(signedLine);
 }
 
 function linesOf(text: string): string[] {

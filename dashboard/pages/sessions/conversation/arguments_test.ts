@@ -1,5 +1,5 @@
 import { deepEqual, equal } from "node:assert/strict";
-import { diffOf, gistOf } from "./arguments.ts";
+import { diffOf } from "./arguments.ts";
 
 const signs = { added: "+", removed: "-", same: " ", heading: "#" };
 const shown = (input: unknown) => diffOf(JSON.stringify(input)).map(({ kind, text }) => signs[kind] + text);
@@ -24,14 +24,21 @@ Deno.test("every agent's spelling of an edit gives the same diff", () => {
   }
 });
 
+Deno.test("an applied patch is shown file by file", () => {
+  const changes = {
+    "a.ts": { type: "update", unified_diff: "@@ -1 +1 @@\n-old\n+new\n" },
+    "b.ts": { type: "delete", content: "gone\n" },
+  };
+  deepEqual(shown(changes), ["#a.ts", "#@@ -1 +1 @@", "-old", "+new", "#b.ts", "-gone"]);
+});
+
 Deno.test("a written file is all additions, whatever it holds", () => {
   deepEqual(shown({ content: "*** Begin Patch\n-x\n" }), ["+*** Begin Patch", "+-x"]);
   equal(shown({ file_text: "line\n".repeat(3000) }).length, 3000);
 });
 
-Deno.test("arguments that are cut or odd give no diff, and still a gist", () => {
+Deno.test("arguments that are cut or odd give no diff", () => {
   for (const content of ['{"old_string": "a', "null", "[1]", '{"edits": [null, 3]}', ""]) {
     deepEqual(diffOf(content), []);
   }
-  deepEqual(['{"n": 1, "pattern": "a"}', '{"n": 1}', "{}", "ls"].map(gistOf), ["a", '{"n": 1}', "", "ls"]);
 });

@@ -3,16 +3,16 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Entry, SessionState } from "../../../../proto/gen/tma1/v1/replay_pb.ts";
 import { agentName } from "../../../kit/agent.tsx";
-import { clock, duration, fullTime } from "../../../kit/format.ts";
+import { duration, fullTime } from "../../../kit/format.ts";
 import { Markdown } from "../../../kit/markdown.tsx";
 import { Badge, CodeBlock } from "../../../kit/marks.tsx";
 import { Loaded } from "../../../kit/states.tsx";
 import { sessionHref } from "../../../state/route.ts";
 import { useData } from "../../../state/use_data.ts";
+import { gistOf } from "../gist.ts";
 import { adviceText, channelName, Outcome, ToolIcon, triggerName } from "../marks.tsx";
 import { t } from "../strings.ts";
-import { subjectOf, threadName } from "../use_session.ts";
-import { gistOf } from "./arguments.ts";
+import { subjectOf, threadName, timeIn } from "../use_session.ts";
 import { ToolBody } from "./tool_body.tsx";
 
 interface EntryProps {
@@ -47,7 +47,7 @@ export function EntryView({ session, entry, before, current, loadWhole }: EntryP
     </>
   );
   return (
-    <article class={`turn ${kind}${agentId ? " delegated" : ""}`} aria-current={current}>
+    <article class={`turn ${kind}${agentId ? " delegated" : ""}`} aria-current={current} data-ts={ts}>
       {agentId && agentId !== before?.agentId && (
         <p class="note with-icon turn-thread">
           <Bot aria-hidden /> {threadName(session.subagents, agentId)}
@@ -65,7 +65,7 @@ export function EntryView({ session, entry, before, current, loadWhole }: EntryP
           )}
         {inherited && <Badge>{t.inherited}</Badge>}
         <a class="note" href={sessionHref(session.head!.sessionId, ts, { messageId: id })} title={fullTime(ts)}>
-          {clock(ts)}
+          {timeIn(session, ts)}
         </a>
       </header>
       {open && body && (
@@ -91,7 +91,7 @@ function Whole(
   return <Loaded data={data}>{body}</Loaded>;
 }
 
-function lookOf(session: SessionState, { kind, label, content, tool }: Entry): Look {
+function lookOf(session: SessionState, { kind, label, content, tool, agentId }: Entry): Look {
   const quiet = (text?: string): VNode => <span class="note cut">{text}</span>;
   const markdown = ({ content }: Entry): VNode => <Markdown text={content} />;
   switch (kind) {
@@ -132,7 +132,12 @@ function lookOf(session: SessionState, { kind, label, content, tool }: Entry): L
         body: (entry) => <ToolBody entry={entry} />,
       };
     default:
-      return { icon: <Info aria-hidden />, name: t.system, gist: content, body: verbatim };
+      return {
+        icon: <Info aria-hidden />,
+        name: agentId && !content.startsWith("<") ? t.task : t.system,
+        gist: content,
+        body: verbatim,
+      };
   }
 }
 

@@ -1,10 +1,10 @@
 /** The conversation in pages, of which only those near the window are loaded and drawn. */
 import type { RefObject, VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Entry, SessionState } from "../../../../proto/gen/tma1/v1/replay_pb.ts";
 import { pixels } from "../../../kit/pixels.ts";
 import { Failure, Loaded } from "../../../kit/states.tsx";
-import { route } from "../../../state/route.ts";
+import { type Route, route } from "../../../state/route.ts";
 import { t } from "../strings.ts";
 import { replayApi, useSessionData } from "../use_session.ts";
 import { EntryView } from "./entry.tsx";
@@ -40,13 +40,14 @@ export function scrollToEnd(): void {
 }
 
 export function EntryList({ session, choice }: ListProps): VNode {
-  const { at, tool = "", message = "" } = route.value.params;
+  const view = route.value;
+  const { at, tool = "", message = "" } = view.params;
   const time = Math.min(8e12, Math.max(0, Math.floor(Number(at)) || 0));
   const find = time || tool || message ? { at: time, toolUseId: tool, messageId: message } : undefined;
   const data = useSessionData(session, async (request, options) => {
     return { ...await replayApi.getEntries(request, options), moment: JSON.stringify(find) };
   }, { ...choice, find });
-  const reached = useRef<string>(null);
+  const reached = useRef<Route>(null);
   const following = useRef(false);
   useEffect(() => {
     const onScroll = (): void => {
@@ -66,8 +67,8 @@ export function EntryList({ session, choice }: ListProps): VNode {
     >
       {({ total, found, moment }) => {
         const arrive = (element: Element): void => {
-          if (reached.current === moment) return;
-          [reached.current, following.current] = [moment, false];
+          if (reached.current === view || moment !== JSON.stringify(find)) return;
+          [reached.current, following.current] = [view, false];
           element.scrollIntoView({ block: "start" });
         };
         return Array.from({ length: Math.ceil(total / PAGE_SIZE) }, (_, page) => {
@@ -109,6 +110,7 @@ function Entries({ session, choice, offset, length, target, following, gap }: Pa
   const { value, error, reload } = useSessionData(session, replayApi.getEntries, { ...choice, offset, limit: length });
   const element = useRef<HTMLDivElement>(null);
   const entries = value?.entries;
+  useKeptPlace(element, entries !== undefined);
   useLayoutEffect(() => {
     if (following.current) scrollToEnd();
   }, [entries?.length]);
@@ -117,7 +119,7 @@ function Entries({ session, choice, offset, length, target, following, gap }: Pa
     if (marked) target?.arrive(marked);
   });
   if (error !== undefined) return <Failure error={error} retry={reload} />;
-  if (!entries) return <div aria-busy>{gap}</div>;
+  if (!entries) return <div ref={element} aria-busy>{gap}</div>;
 
   const loadWhole = async (at: number, signal: AbortSignal): Promise<Entry | undefined> => {
     const request = { ...choice, sessionId: session.head!.sessionId, offset: offset + at, limit: 1, whole: true };
@@ -137,4 +139,13 @@ function Entries({ session, choice, offset, length, target, following, gap }: Pa
       ))}
     </div>
   );
+}
+
+/** A page seldom has the height of its gap. If the reader is looking at what follows it, that stays where it is. */
+function useKeptPlace(element: RefObject<HTMLElement | null>, loaded: boolean): void {
+  const gap = useMemo(() => element.current?.getBoundingClientRect(), [loaded]);
+  useLayoutEffect(() => {
+    if (!gap || !element.current || gap.top >= 0 || gap.bottom >= innerHeight) return;
+    scrollBy(0, element.current.getBoundingClientRect().bottom - gap.bottom);
+  }, [gap]);
 }

@@ -3,12 +3,11 @@ import { ArrowDownToLine, ArrowUpToLine } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionState } from "../../../../proto/gen/tma1/v1/replay_pb.ts";
 import { SearchField, Tabs } from "../../../kit/controls.tsx";
-import { clock, fullTime } from "../../../kit/format.ts";
-import { paramOf, route, sessionHref } from "../../../state/route.ts";
+import { paramOf, route } from "../../../state/route.ts";
 import { chosenThread, ThreadSelect } from "../marks.tsx";
 import { t } from "../strings.ts";
-import { replayApi, useSessionData } from "../use_session.ts";
 import { type Choice, EntryList, scrollToEnd } from "./entry_list.tsx";
+import { Outline } from "./outline.tsx";
 
 const SHOWN = ["everything", "dialogue", "thinking", "tools", "failures"] as const;
 const CHOICES: Record<(typeof SHOWN)[number], Choice> = {
@@ -48,25 +47,5 @@ export function Conversation({ session }: { session: SessionState }): VNode {
       </section>
       <Outline session={session} />
     </div>
-  );
-}
-
-/** What the person asked, to jump by. */
-function Outline({ session }: { session: SessionState }): VNode {
-  const { value } = useSessionData(session, replayApi.listPrompts, {});
-  return (
-    <aside aria-label={t.prompts}>
-      {!!value?.prompts.length && <h3 class="note">{t.prompts}</h3>}
-      {value?.prompts.map(({ id, ts, text }) => (
-        <a
-          key={id}
-          href={sessionHref(session.head!.sessionId, ts, { messageId: id })}
-          aria-current={id === route.value.params.message}
-        >
-          <time class="note" title={fullTime(ts)}>{clock(ts)}</time>
-          <span class="cut" title={text}>{text}</span>
-        </a>
-      ))}
-    </aside>
   );
 }
