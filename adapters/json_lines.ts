@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createZstdDecompress } from "node:zlib";
 import type { Event } from "../perception/events.ts";
+import { attempt } from "../shared/attempt.ts";
 import { digest } from "../shared/digest.ts";
 import { parseJson } from "../shared/parse_json.ts";
 import type { TranscriptChunk } from "./adapter.ts";
@@ -52,7 +53,7 @@ export async function* readJsonLines<State>(
     const chunk = { events: [] as Event[], first: offset === 0, bytes: 0, broken: 0, unknown: 0 };
     for (const line of lines) {
       const text = line.bytes && decoder.decode(line.bytes);
-      const value = text === undefined ? undefined : valueIn(text);
+      const value = text === undefined ? undefined : attempt(() => parseJson(text));
       // The writer may be halfway through the last line. A whole object cannot be the start of a longer one.
       if (!line.ended && typeof value !== "object") break;
       try {
@@ -68,14 +69,6 @@ export async function* readJsonLines<State>(
       chunk.bytes += line.length;
     }
     if (chunk.bytes > 0) yield { ...chunk, cursor: JSON.stringify({ offset, seal: sealAt(offset), state }) };
-  }
-}
-
-function valueIn(text: string): unknown {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
   }
 }
 

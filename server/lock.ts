@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../shared/attempt.ts";
 import { storeDir } from "../shared/data_dir.ts";
 import { messageOf, UserError } from "../shared/errors.ts";
 import { serverUrl, type Settings } from "../shared/settings.ts";
@@ -59,9 +60,5 @@ function describeHolder(notice: string): string {
 }
 
 function holderIn(notice: string): Holder | undefined {
-  try {
-    return JSON.parse(Deno.readTextFileSync(notice));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(Deno.readTextFileSync(notice)));
 }

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../../shared/attempt.ts";
 import { type Environment, homeDir, stateDir } from "../../shared/paths.ts";
 
 const DATABASE = /^(.*[\\/]agents[\\/][^\\/]+[\\/]agent[\\/]openclaw-agent\.sqlite)(?:-wal)?$/;
@@ -25,10 +26,5 @@ export function sessionIdOf(path: string, ownId: string): string {
 }
 
 function profiles(home: string): string[] {
-  try {
-    return readdirSync(home).filter((name) => name.startsWith(".openclaw-"));
-  } catch {
-    // A home that cannot be listed has no profile that could be read.
-    return [];
-  }
+  return attempt(() => readdirSync(home))?.filter((name) => name.startsWith(".openclaw-")) ?? [];
 }

@@ -1,3 +1,5 @@
+import { attempt } from "../../shared/attempt.ts";
+
 interface Process {
   pid: number;
   parent: number;
@@ -34,12 +36,8 @@ function treeOf(root: number): Set<number> {
 /** Small Linux images have no `ps`. */
 function fromProc(): Process[] {
   return [...Deno.readDirSync("/proc")].filter(({ name }) => /^\d+$/.test(name)).flatMap(({ name }) => {
-    try {
-      const stat = Deno.readTextFileSync(`/proc/${name}/stat`);
-      return { pid: Number(name), parent: Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]) };
-    } catch {
-      return [];
-    }
+    const stat = attempt(() => Deno.readTextFileSync(`/proc/${name}/stat`));
+    return stat ? { pid: Number(name), parent: Number(stat.slice(stat.lastIndexOf(")")).split(" ")[2]) } : [];
   });
 }
 

@@ -1,5 +1,5 @@
 import { basename, dirname, sep } from "node:path";
-import { attempt } from "./attempt.ts";
+import { attempt } from "../../shared/attempt.ts";
 import { IgnoreRules } from "./ignore_rules.ts";
 
 export interface FileChange {

@@ -1,4 +1,4 @@
-import { attempt } from "./attempt.ts";
+import { attempt } from "../../shared/attempt.ts";
 import type { FileTree, Folder } from "./file_tree.ts";
 
 const MAX_WATCHES = 8_192;

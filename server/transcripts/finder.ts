@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { TranscriptSource } from "../../adapters/adapter.ts";
 import { ADAPTERS } from "../../adapters/registry.ts";
 import type { AgentSource } from "../../perception/events.ts";
+import { attempt } from "../../shared/attempt.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { log } from "../../shared/log.ts";
 import { isWithin } from "../../shared/paths.ts";
@@ -46,7 +47,7 @@ export class Finder {
   findRoots(options: { watch: boolean }): void {
     for (const { agentSource, transcripts: source } of ADAPTERS) {
       for (const named of source?.roots(this.#env) ?? []) {
-        const path = orMissing(() => Deno.realPathSync(named));
+        const path = attempt(() => Deno.realPathSync(named));
         if (path === undefined || this.#roots.has(path)) continue;
         const root: Root = { agentSource, source: source!, path };
         this.#roots.set(path, root);
@@ -62,7 +63,7 @@ export class Finder {
 
   /** Looks at one file or folder, if it lies in an agent's folder. */
   look(named: string): void {
-    const path = orMissing(() => Deno.realPathSync(named));
+    const path = attempt(() => Deno.realPathSync(named));
     const root = path && this.#roots.values().find((root) => isWithin(root.path, path));
     if (root) this.#look(root, path);
   }
@@ -93,13 +94,13 @@ export class Finder {
   }
 
   #look(root: Root, path: string): void {
-    const info = orMissing(() => Deno.lstatSync(path));
+    const info = attempt(() => Deno.lstatSync(path));
     if (info?.isDirectory) this.#search(root, path);
     else if (info?.isFile) this.#sight(root, [path]);
   }
 
   #search(root: Root, folder: string, depth = 0): void {
-    const entries = orMissing(() => [...Deno.readDirSync(folder)]) ?? [];
+    const entries = attempt(() => [...Deno.readDirSync(folder)]) ?? [];
     this.#sight(root, entries.filter(({ isFile }) => isFile).map(({ name }) => join(folder, name)));
     for (const { name, isDirectory } of entries) {
       if (isDirectory && depth < MAX_DEPTH) this.#search(root, join(folder, name), depth + 1);
@@ -115,11 +116,9 @@ export class Finder {
       paths.add(path);
     }
     for (const path of paths) {
-      const whole = orMissing(() => Deno.statSync(path));
+      const whole = attempt(() => Deno.statSync(path));
       if (!whole) continue;
-      const parts = [...this.#parts.get(path) ?? []].sort().flatMap((part) =>
-        orMissing(() => Deno.statSync(part)) ?? []
-      );
+      const parts = [...this.#parts.get(path) ?? []].sort().flatMap((part) => attempt(() => Deno.statSync(part)) ?? []);
       const infos = [whole, ...parts.filter(({ size }) => size > 0)];
       const modifiedAt = Math.max(...infos.map(({ mtime }) => mtime?.getTime() ?? 0));
       const age = Math.abs(Date.now() - modifiedAt);
@@ -127,14 +126,5 @@ export class Finder {
       const stamp = infos.map(({ size, mtime }) => `${size}@${mtime?.getTime()}`).join() + committing;
       this.onSighting({ agentSource, path, stamp, size: whole.size, modifiedAt });
     }
-  }
-}
-
-/** Agents make and delete their files at any moment. */
-function orMissing<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
   }
 }
