@@ -4,6 +4,7 @@ import { Buffer } from "node:buffer";
 import { parseAsProtoJson } from "../adapters/otlp/proto_json.ts";
 import { ExportLogsServiceRequestSchema } from "../proto/gen/opentelemetry/proto/collector/logs/v1/logs_service_pb.ts";
 import { ExportTraceServiceRequestSchema } from "../proto/gen/opentelemetry/proto/collector/trace/v1/trace_service_pb.ts";
+import { millisToNanos } from "../shared/telemetry.ts";
 import { logsExport, spansExport } from "../tests/support/otlp_exports.ts";
 import { keyValues } from "../tests/support/otlp_json.ts";
 import type { Tma1 } from "../tests/support/server.ts";
@@ -39,7 +40,7 @@ export class Flood {
   /** An export that is like no earlier one, of what happened just now. */
   next(): Uint8Array<ArrayBuffer> {
     const { bytes, ids, times } = this.#random.pick(this.#templates);
-    const [id, now] = [this.#random.token(ID_MARK.length), BigInt(Date.now()) * 1_000_000n];
+    const [id, now] = [this.#random.token(ID_MARK.length), millisToNanos(Date.now())];
     for (const at of ids) bytes.write(id, at);
     times.forEach((at, index) => bytes.writeBigUInt64LE(now + BigInt(index * 20_011), at));
     return new Uint8Array(bytes);

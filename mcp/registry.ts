@@ -9,6 +9,7 @@ import {
 import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
 import { messageOf, UserError } from "../shared/errors.ts";
+import { inTime } from "../shared/waiting.ts";
 import { callerOf } from "./caller.ts";
 import type { Ask, Tool } from "./tool.ts";
 import { execQuery } from "./tools/exec_query.ts";
@@ -57,7 +58,7 @@ export async function callTool(params: CallToolRequest["params"], ask: Ask): Pro
   if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool "${params.name}".`);
   try {
     const context = { ask, caller: callerOf(params._meta ?? {}, Deno.env.toObject()) };
-    const result = await inTime(tool.run(parseArguments(tool, params.arguments ?? {}), context));
+    const result = await inTime(tool.run(parseArguments(tool, params.arguments ?? {}), context), TIMEOUT_MS, tooLate);
     const structuredContent = { notice: NOTICE, ...result };
     return { content: [{ type: "text", text: JSON.stringify(structuredContent, null, 1) }], structuredContent };
   } catch (error) {
@@ -87,10 +88,6 @@ function parseArguments({ name, input }: Tool, args: Record<string, unknown>): R
   throw new UserError(faults.join("\n"));
 }
 
-function inTime<Result>(work: Promise<Result>): Promise<Result> {
-  const { promise, resolve, reject } = Promise.withResolvers<Result>();
-  const late = `The tma1 server did not answer within ${TIMEOUT_MS / 1000} s. \`tma1 doctor\` checks it.`;
-  const timer = setTimeout(() => reject(new UserError(late)), TIMEOUT_MS);
-  work.then(resolve, reject).finally(() => clearTimeout(timer));
-  return promise;
+function tooLate(): UserError {
+  return new UserError(`The tma1 server did not answer within ${TIMEOUT_MS / 1000} s. \`tma1 doctor\` checks it.`);
 }

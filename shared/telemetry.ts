@@ -80,3 +80,7 @@ export type Signal = "logs" | "traces" | "metrics";
 export function nanosToMillis(nanos: bigint): number {
   return Number(nanos / 1_000_000n);
 }
+
+export function millisToNanos(ms: number): bigint {
+  return BigInt(Math.floor(ms)) * 1_000_000n;
+}

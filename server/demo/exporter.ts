@@ -1,4 +1,11 @@
-import type { Attributes, Emitter, MetricPoint, Span, Telemetry } from "../../shared/telemetry.ts";
+import {
+  type Attributes,
+  type Emitter,
+  type MetricPoint,
+  millisToNanos,
+  type Span,
+  type Telemetry,
+} from "../../shared/telemetry.ts";
 import type { Dice } from "./dice.ts";
 
 const BOUNDS = [1, 5, 25, 100, 500, 2500, 10_000, 60_000];
@@ -34,8 +41,8 @@ export class Exporter {
     const span: Span = {
       emitter: this.#emitter,
       name,
-      start: nanos(start),
-      end: nanos(end),
+      start: millisToNanos(start),
+      end: millisToNanos(end),
       traceId: parent?.traceId ?? this.dice.hex(32),
       spanId: this.dice.hex(16),
       parentSpanId: parent?.spanId ?? "",
@@ -72,8 +79,8 @@ export class Exporter {
       metricType,
       temporality,
       monotonic: metricType === "sum",
-      start: soFar?.start ?? nanos(ts - 1000),
-      time: nanos(ts),
+      start: soFar?.start ?? millisToNanos(ts - 1000),
+      time: millisToNanos(ts),
       attributes,
       value: (soFar?.value ?? 0) + value,
     };
@@ -86,8 +93,4 @@ export class Exporter {
     this.#latest.set(series, point);
     this.sent.points.push(point);
   }
-}
-
-export function nanos(ms: number): bigint {
-  return BigInt(Math.round(ms)) * 1_000_000n;
 }

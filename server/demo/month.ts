@@ -1,10 +1,10 @@
 import type { Event } from "../../perception/events.ts";
 import { HOUR, MINUTE } from "../../perception/time.ts";
-import type { Telemetry } from "../../shared/telemetry.ts";
+import { millisToNanos, type Telemetry } from "../../shared/telemetry.ts";
 import { claudeCode, codex, copilotCli } from "./agents.ts";
 import { codingSession } from "./coding_session.ts";
 import { Dice } from "./dice.ts";
-import { Exporter, nanos } from "./exporter.ts";
+import { Exporter } from "./exporter.ts";
 import { gatewayMessage } from "./gateway.ts";
 import { supportRequest } from "./support_bot.ts";
 
@@ -42,7 +42,7 @@ export function demoMonth(now: number): { events: Event[]; telemetry: Telemetry 
 
   const events = sessions.flat().filter(({ ts }) => ts <= now).sort((a, b) => a.ts - b.ts);
   exportTokenCounts(events, new Exporter(dice, sent, "claude-code", "delta"));
-  const end = nanos(now);
+  const end = millisToNanos(now);
   const [spans, points] = [sent.spans.filter((span) => span.end <= end), sent.points.filter(({ time }) => time <= end)];
   return { events, telemetry: { logs: [], spans, points } };
 }

@@ -1,6 +1,6 @@
-import type { Attributes } from "../../shared/telemetry.ts";
+import { type Attributes, millisToNanos } from "../../shared/telemetry.ts";
 import type { Dice } from "./dice.ts";
-import { type Exporter, nanos } from "./exporter.ts";
+import type { Exporter } from "./exporter.ts";
 
 const QUESTIONS = [
   [
@@ -60,7 +60,7 @@ export function supportRequest(dice: Dice, exporter: Exporter, started: number):
   step(`execute_tool ${tool}`, 240, { ...call, "gen_ai.tool.call.result": error ?? result }, error);
   history.push({ role: "tool", parts: [{ type: "tool_call_response", id, response: error ?? result }] });
   chat({ type: "text", content: error ? "I cannot look that up right now." : answer }, "stop");
-  parent.end = nanos(ts + 3);
+  parent.end = millisToNanos(ts + 3);
 
   exporter.measure("histogram", "support.request.duration", "ms", ts, ts - started, { model });
   exporter.measure("gauge", "support.open_tickets", "{ticket}", ts, dice.between(12, 30));

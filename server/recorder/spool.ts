@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { deserialize, serialize } from "node:v8";
 import writeFileAtomic from "write-file-atomic";
 import { messageOf } from "../../shared/errors.ts";
 import { log } from "../../shared/log.ts";
+import { pause } from "../../shared/waiting.ts";
 import { StoreUnavailable } from "../../store/engine.ts";
 import type { Batch } from "../../store/store.ts";
 
@@ -104,7 +104,7 @@ export class Spool {
       const settled = await Promise.all(group.map((kept) => this.#settle(kept)));
       this.#waiting = this.#waiting.filter((_, index) => !settled[index]);
       files = settled.every(Boolean) ? PER_REPLAY.files : 1;
-      if (files === 1) await sleep(RETRY_MS, undefined, { signal }).catch(() => {});
+      if (files === 1) await pause(RETRY_MS, signal);
     }
     this.#replaying = undefined;
   }

@@ -1,3 +1,4 @@
+import { millisToNanos } from "../../shared/telemetry.ts";
 import type { Writer } from "../engine.ts";
 import { rewriteRows } from "../merge_rows.ts";
 import type { SessionRow } from "../sessions.ts";
@@ -26,7 +27,7 @@ export async function eraseBefore(writer: Writer, horizon: number, host: string 
   for (const table of TABLES.filter((table) => !TIMELESS.includes(table))) {
     if (host && !table.columns.some(({ field }) => field === "host")) continue;
     const inNanos = table.columns.some(({ field, type }) => field === "ts" && type === "nanos");
-    await writer.remove(table, own(sql`ts < ${inNanos ? BigInt(horizon) * 1_000_000n : time}`));
+    await writer.remove(table, own(sql`ts < ${inNanos ? millisToNanos(horizon) : time}`));
   }
   // A recap is journalled later than what it tells of, and a start reads it from the store anyway.
   await writer.remove(journal, own(sql`"event" LIKE '{"kind":"recap"%'`));

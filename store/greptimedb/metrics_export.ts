@@ -5,6 +5,7 @@ import {
   AggregationTemporality,
   type MetricSchema,
 } from "../../proto/gen/opentelemetry/proto/metrics/v1/metrics_pb.ts";
+import { millisToNanos } from "../../shared/telemetry.ts";
 import { metricTableName } from "../published/metric_names.ts";
 import type { RowOf } from "../table.ts";
 import type { otlpPoints } from "../tables.ts";
@@ -85,7 +86,7 @@ function dataOf(run: Run): MessageInitShape<typeof MetricSchema>["data"] {
 function placeOf(point: PointRow): { timeUnixNano: bigint; attributes: MessageInitShape<typeof KeyValueSchema>[] } {
   const ours = { [HOST_TAG]: point.host, [SESSION_TAG]: point.conversationId ?? NO_SESSION };
   return {
-    timeUnixNano: BigInt(point.ts) * 1_000_000n,
+    timeUnixNano: millisToNanos(point.ts),
     attributes: tags({ ...JSON.parse(point.attributes), ...ours }),
   };
 }

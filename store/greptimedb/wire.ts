@@ -1,5 +1,6 @@
 import postgres from "postgres";
 import { messageOf } from "../../shared/errors.ts";
+import { inTime } from "../../shared/waiting.ts";
 import { StoreUnavailable } from "../engine.ts";
 import { fieldName } from "../sql.ts";
 import { type Address, placeOf } from "./address.ts";
@@ -110,9 +111,7 @@ function typed(client: Client, { type, value }: Parameter): unknown {
 
 /** GreptimeDB ignores a request to cancel, so all that a caller can do is stop waiting. */
 function within<Result>(timeoutMs: number, work: PromiseLike<Result>): Promise<Result> {
-  const { promise: late, reject } = Promise.withResolvers<never>();
-  const timer = setTimeout(() => reject(new Error(`no answer in ${timeoutMs / 1000} s`)), timeoutMs);
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+  return inTime(work, timeoutMs, () => new Error(`no answer in ${timeoutMs / 1000} s`));
 }
 
 function mayPass({ code, message }: postgres.PostgresError): boolean {

@@ -6,7 +6,7 @@ import { replay } from "../../perception/replay.ts";
 import { demoMonth } from "../../server/demo/month.ts";
 import { prepareEvents } from "../../server/prepare.ts";
 import { batchOf, readExport } from "../../server/read_export.ts";
-import type { Signal } from "../../shared/telemetry.ts";
+import { millisToNanos, type Signal } from "../../shared/telemetry.ts";
 import type { Batch, Store } from "../../store/store.ts";
 import { promptInsights } from "../../store/tables.ts";
 import { Recording } from "./recordings.ts";
@@ -87,7 +87,7 @@ async function makeHistory(): Promise<Batch[]> {
     batches.push({ events: part, journal, transcripts: [{ ...position, cursor: String(end) }] });
   }
 
-  const recent = (time: bigint) => time > BigInt(FROM) * 1_000_000n;
+  const recent = (time: bigint) => time > millisToNanos(FROM);
   const { spans, points } = month.telemetry;
   const sent = {
     logs: [],

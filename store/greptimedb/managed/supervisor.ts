@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, UserError } from "../../../shared/errors.ts";
 import { log } from "../../../shared/log.ts";
+import { pause } from "../../../shared/waiting.ts";
 import { Child } from "./child.ts";
 
 const PACE = {
@@ -86,8 +86,4 @@ export class Supervisor {
       }
     }
   }
-}
-
-function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return sleep(ms, undefined, { signal }).catch(() => {});
 }

@@ -1,3 +1,4 @@
+import { millisToNanos } from "../../../shared/telemetry.ts";
 import { exactNanos, isIn } from "../../dialect.ts";
 import type { Reader } from "../../engine.ts";
 import { allOf, type Sql, sql } from "../../sql.ts";
@@ -32,8 +33,11 @@ export const traceNanos = sql`CAST(${exactNanos(sql`max(ended_at)`)} AS BIGINT) 
 } AS BIGINT)`;
 
 export function spansInPeriod({ since, until, host }: Filter): Sql {
-  const nanos = (ms: number): bigint => BigInt(Math.floor(ms)) * 1_000_000n;
-  return allOf(since && sql`ts >= ${nanos(since)}`, until && sql`ts < ${nanos(until)}`, host && sql`host = ${host}`);
+  return allOf(
+    since && sql`ts >= ${millisToNanos(since)}`,
+    until && sql`ts < ${millisToNanos(until)}`,
+    host && sql`host = ${host}`,
+  );
 }
 
 /** Of those traces that are stored, in the order given. Until its root has come, a trace goes by its earliest span. */
