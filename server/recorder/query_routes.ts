@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import * as v from "valibot";
 import { UserError } from "../../shared/errors.ts";
-import { QueryError, type QueryFault } from "../../store/published/query_result.ts";
+import { QueryError, type QueryFault, type QueryResult } from "../../store/published/query_result.ts";
 import type { UserSql } from "./user_sql.ts";
 
 const QueryRequest = v.object({ sql: v.pipe(v.string(), v.regex(/\S/)) });
@@ -35,18 +35,18 @@ export function queryRoutes(userSql: UserSql): Hono {
       return c.body(json, status, { "content-type": "application/json" });
     }
     try {
-      const { columns, rows, truncated } = await userSql.run(request.output.sql);
-      const schema = { column_schemas: columns.map(({ name, type }) => ({ name, data_type: type })) };
-      return reply(
-        { output: [{ records: { schema, rows, total_rows: rows.length, ...truncated && { truncated } } }] },
-        200,
-      );
+      return reply(queryReply(await userSql.run(request.output.sql)), 200);
     } catch (error) {
       if (!(error instanceof QueryError)) throw error;
       const [code, status] = ERRORS[error.fault];
       return reply({ code, error: error.message }, status);
     }
   });
+}
+
+export function queryReply({ columns, rows, truncated }: QueryResult): object {
+  const schema = { column_schemas: columns.map(({ name, type }) => ({ name, data_type: type })) };
+  return { output: [{ records: { schema, rows, total_rows: rows.length, ...truncated && { truncated } } }] };
 }
 
 function withExactIntegers(_key: string, value: unknown): unknown {

@@ -8,6 +8,7 @@ import {
   ReviewPromptRequestSchema,
   SummarizePromptsRequestSchema,
 } from "../../proto/gen/tma1/v1/prompts_pb.ts";
+import type { DataType } from "../../store/published/query_result.ts";
 import { type InsightRow, savedInsights } from "../../store/reports/insights.ts";
 import type { Store } from "../../store/store.ts";
 import { promptInsights } from "../../store/tables.ts";
@@ -15,8 +16,9 @@ import { INSIGHTS_LISTED, saveInsight } from "../api/prompt_service.ts";
 import { within } from "../api/within.ts";
 import { bodyOf, messageFrom, plain, whole } from "../plain_json.ts";
 import type { Reviewer } from "../review/reviewer.ts";
+import { queryReply } from "./query_routes.ts";
 
-const DATA_TYPES: Record<string, string> = { time: "TimestampMillisecond", integer: "Int64" };
+const DATA_TYPES: Record<string, DataType> = { time: "TimestampMillisecond", integer: "Int64" };
 
 /** The LLM review and its saved insights as plain JSON, for scripts. */
 export function reviewRoutes(store: Store, reviewer: Reviewer): Hono {
@@ -58,10 +60,7 @@ function asText(list: JsonValue = []): string {
 
 /** In the shape of `/api/query`. */
 function asQueryResult(insights: InsightRow[]): Response {
-  const { columns } = promptInsights;
-  const schema = {
-    column_schemas: columns.map(({ name, type }) => ({ name, data_type: DATA_TYPES[type] ?? "String" })),
-  };
+  const columns = promptInsights.columns.map((column) => ({ ...column, type: DATA_TYPES[column.type] ?? "String" }));
   const rows = insights.map((insight) => columns.map(({ field }) => Reflect.get(insight, field)));
-  return Response.json({ output: [{ records: { schema, rows, total_rows: rows.length } }] });
+  return Response.json(queryReply({ columns, rows, truncated: false }));
 }

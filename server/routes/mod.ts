@@ -1,4 +1,3 @@
-import { toJson } from "@bufbuild/protobuf";
 import type { Hono } from "hono";
 import { setTimeout as sleep } from "node:timers/promises";
 import { StatusSchema } from "../../proto/gen/tma1/v1/status_pb.ts";
@@ -7,6 +6,7 @@ import { liveServices } from "../api/live_services.ts";
 import { MAX_BODY_BYTES, readBody, TOO_LARGE } from "../body.ts";
 import type { Daemon } from "../daemon.ts";
 import { jsonApp } from "../json_app.ts";
+import { plain } from "../plain_json.ts";
 import { OTLP_PATHS, otlpError } from "../recorder/otlp_routes.ts";
 import { statusOf } from "../status.ts";
 import { dashboardRoutes } from "./dashboard.ts";
@@ -32,8 +32,7 @@ export function routes(daemon: Daemon): Hono {
     .get("/health", (c) => started.then(() => c.json({ status: "ok" })))
     .get("/status", async () => {
       const status = await statusOf(daemon);
-      const json = toJson(StatusSchema, status, { useProtoFieldName: true, alwaysEmitImplicit: true });
-      return Response.json(json, { status: status.error === undefined ? 200 : 503 });
+      return Response.json(plain(StatusSchema, status), { status: status.error === undefined ? 200 : 503 });
     })
     .on("POST", OTLP_PATHS, async ({ req: { raw: request } }) => {
       const body = await readBody(request);
