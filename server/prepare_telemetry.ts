@@ -1,5 +1,5 @@
 /** What `prepare.ts` is to events, for the OTLP records that are stored beside them. Both steps work in place. */
-import { fromJson } from "../adapters/content.ts";
+import { fromJson } from "../adapters/common/content.ts";
 import { clipJson, clipText } from "../shared/clip.ts";
 import { UserError } from "../shared/errors.ts";
 import { redact, redactName, redactValue } from "../shared/redact.ts";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { CallEvent } from "../../perception/events.ts";
-import { amount, amountOrZero, maybe, maybeText } from "../fields.ts";
+import { amount, amountOrZero, maybe, maybeText } from "../common/fields.ts";
 
 /** The Messages API's `usage`. Its input leaves cache tokens out, as ours does. */
 export const Usage = v.pipe(

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import type { InSession, ToolEvent } from "../../perception/events.ts";
 import { digest } from "../../shared/digest.ts";
 import type { Hook, HookRequest } from "../adapter.ts";
-import { commonHook, HookPayload, resultOf } from "../common_hook.ts";
-import { amount, maybe, maybeText } from "../fields.ts";
+import { amount, maybe, maybeText } from "../common/fields.ts";
+import { commonHook, HookPayload, resultOf } from "../common/hook.ts";
 import { isTypedByPerson } from "./prompts.ts";
 import { describeCall, describeError } from "./tools.ts";
 

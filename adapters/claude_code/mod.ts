@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Adapter } from "../adapter.ts";
-import { readJsonLines } from "../json_lines.ts";
+import { readJsonLines } from "../common/json_lines.ts";
 import { parseHook } from "./hooks.ts";
 import { configDirs } from "./paths.ts";
 import { readTelemetry } from "./telemetry.ts";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { CallEvent, Event, InSession, ToolEvent } from "../../perception/events.ts";
 import { type LogRecord, nanosToMillis, type Span, type Telemetry } from "../../shared/telemetry.ts";
-import { amount, id, maybe, maybeText } from "../fields.ts";
+import { amount, id, maybe, maybeText } from "../common/fields.ts";
 import { identifyCall } from "./calls.ts";
 
 /** An `api_request` or `api_error` log record and an `llm_request` span use the same names. */

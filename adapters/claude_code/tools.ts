@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import * as v from "valibot";
 import type { ToolAction, ToolEvent } from "../../perception/events.ts";
 import { digest } from "../../shared/digest.ts";
-import { maybe, maybeText } from "../fields.ts";
+import { maybe, maybeText } from "../common/fields.ts";
 
 const ACTIONS = new Map<string, ToolAction>([
   ["Read", "read"],

@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
 import * as v from "valibot";
 import type { Event } from "../../perception/events.ts";
-import { id, maybe, maybeText, time } from "../fields.ts";
-import type { LineFormat } from "../json_lines.ts";
-import { activityOf } from "../line_events.ts";
+import { id, maybe, maybeText, time } from "../common/fields.ts";
+import type { LineFormat } from "../common/json_lines.ts";
+import { activityOf } from "../common/line_events.ts";
 import { readAssistantLine, readUserLine } from "./transcript_conversation.ts";
 import type { FileState, Line } from "./transcript_line.ts";
 import { readAttachmentLine, readSystemLine } from "./transcript_notices.ts";

@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import type { Event, MessageEvent, ToolEvent } from "../../perception/events.ts";
 import { digest } from "../../shared/digest.ts";
-import { isInjectedContext, isOwnTool } from "../authorship.ts";
-import { id, maybe, maybeText } from "../fields.ts";
-import { activityOf, messageOf, takeOpenTool, withOpenTool } from "../line_events.ts";
+import { isInjectedContext, isOwnTool } from "../common/authorship.ts";
+import { id, maybe, maybeText } from "../common/fields.ts";
+import { activityOf, messageOf, takeOpenTool, withOpenTool } from "../common/line_events.ts";
 import { Usage } from "./calls.ts";
 import { isTypedByPerson } from "./prompts.ts";
 import { describeCall, describeError } from "./tools.ts";

@@ -1,5 +1,5 @@
 import type { CallEvent } from "../../perception/events.ts";
-import type { TranscriptLine } from "../line_events.ts";
+import type { TranscriptLine } from "../common/line_events.ts";
 import { type CallIds, identifyCall } from "./calls.ts";
 
 /** What is remembered from one line of a transcript to the next. */

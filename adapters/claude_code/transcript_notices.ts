@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import type { Event } from "../../perception/events.ts";
-import { isInjectedContext } from "../authorship.ts";
-import { id, maybe, maybeText } from "../fields.ts";
-import { activityOf, messageOf } from "../line_events.ts";
+import { isInjectedContext } from "../common/authorship.ts";
+import { id, maybe, maybeText } from "../common/fields.ts";
+import { activityOf, messageOf } from "../common/line_events.ts";
 import { Usage } from "./calls.ts";
 import { isTypedByPerson } from "./prompts.ts";
 import { purposeOf } from "./telemetry.ts";

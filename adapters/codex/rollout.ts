@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Event } from "../../perception/events.ts";
-import { id, maybe, maybeText, time } from "../fields.ts";
-import type { LineFormat } from "../json_lines.ts";
+import { id, maybe, maybeText, time } from "../common/fields.ts";
+import type { LineFormat } from "../common/json_lines.ts";
 import { readItem, readToolEnd } from "./rollout_items.ts";
 import type { Line, Reader, RolloutState } from "./rollout_line.ts";
 import { readPromptEvent, readResponseItem } from "./rollout_responses.ts";

@@ -2,9 +2,17 @@
 import { fileURLToPath } from "node:url";
 import * as v from "valibot";
 import type { Event, ToolOutcome } from "../../perception/events.ts";
-import { textOf } from "../content.ts";
-import { amount, id, integer, maybe, maybeText, time } from "../fields.ts";
-import { answerOf, promptOf, type ToolFacts, toolOf, toolResultOf, toolStartOf, withOutput } from "../line_events.ts";
+import { textOf } from "../common/content.ts";
+import { amount, id, integer, maybe, maybeText, time } from "../common/fields.ts";
+import {
+  answerOf,
+  promptOf,
+  type ToolFacts,
+  toolOf,
+  toolResultOf,
+  toolStartOf,
+  withOutput,
+} from "../common/line_events.ts";
 import { type Line, named } from "./rollout_line.ts";
 import { describeCall } from "./tools.ts";
 

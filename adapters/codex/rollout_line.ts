@@ -1,6 +1,6 @@
-import { digest } from "../../shared/digest.ts";
 import type { Event } from "../../perception/events.ts";
-import type { TranscriptLine } from "../line_events.ts";
+import { digest } from "../../shared/digest.ts";
+import type { TranscriptLine } from "../common/line_events.ts";
 import type { Usage } from "./usage.ts";
 
 /** What is remembered from one line of a rollout to the next. */

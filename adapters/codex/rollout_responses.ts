@@ -1,9 +1,9 @@
 /** The `response_item` lines: the conversation as the model saw it. */
 import * as v from "valibot";
 import type { Event } from "../../perception/events.ts";
-import { isInjectedContext } from "../authorship.ts";
-import { asText, fromJson, textOf } from "../content.ts";
-import { id, maybe, maybeText } from "../fields.ts";
+import { isInjectedContext } from "../common/authorship.ts";
+import { asText, fromJson, textOf } from "../common/content.ts";
+import { id, maybe, maybeText } from "../common/fields.ts";
 import {
   answerOf,
   promptOf,
@@ -13,7 +13,7 @@ import {
   toolStartOf,
   withOpenTool,
   withOutput,
-} from "../line_events.ts";
+} from "../common/line_events.ts";
 import { type Line, named, type Reader } from "./rollout_line.ts";
 import { CARRIERS, describeCall, qualifiedName, readResult } from "./tools.ts";
 

@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import { open, realpath, stat } from "node:fs/promises";
 import { type Environment, isWithin } from "../../shared/paths.ts";
-import { fromJson } from "../content.ts";
-import type { ToolFacts } from "../line_events.ts";
+import { fromJson } from "../common/content.ts";
+import type { ToolFacts } from "../common/line_events.ts";
 import { rolloutDirs } from "./paths.ts";
 import { describeEnded } from "./rollout_items.ts";
 

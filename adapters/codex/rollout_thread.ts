@@ -1,8 +1,8 @@
 /** The lines that say whose rollout this is, and with which settings its turns run. */
 import * as v from "valibot";
 import type { ActivityType, Event } from "../../perception/events.ts";
-import { amount, id, maybe, maybeText } from "../fields.ts";
-import { activityOf, stepOf } from "../line_events.ts";
+import { amount, id, maybe, maybeText } from "../common/fields.ts";
+import { activityOf, stepOf } from "../common/line_events.ts";
 import type { Line, Reader } from "./rollout_line.ts";
 
 const Meta = v.object({

@@ -2,8 +2,8 @@
 import * as v from "valibot";
 import type { CallEvent, Event, QuotaEvent } from "../../perception/events.ts";
 import { digest } from "../../shared/digest.ts";
-import { amount, id, maybe, maybeText } from "../fields.ts";
-import { unnest } from "../token_counts.ts";
+import { amount, id, maybe, maybeText } from "../common/fields.ts";
+import { unnest } from "../common/token_counts.ts";
 import type { Line } from "./rollout_line.ts";
 import { callIdOf, Usage } from "./usage.ts";
 

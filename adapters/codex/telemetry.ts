@@ -1,10 +1,10 @@
 import * as v from "valibot";
 import type { CallEvent, Event, InSession, ToolEvent } from "../../perception/events.ts";
 import { type LogRecord, nanosToMillis, type Telemetry } from "../../shared/telemetry.ts";
-import { fromJson } from "../content.ts";
-import { amount, id, maybe, maybeText } from "../fields.ts";
-import { withOutput } from "../line_events.ts";
-import { unnest } from "../token_counts.ts";
+import { fromJson } from "../common/content.ts";
+import { amount, id, maybe, maybeText } from "../common/fields.ts";
+import { withOutput } from "../common/line_events.ts";
+import { unnest } from "../common/token_counts.ts";
 import { CARRIERS, describeCall, qualifiedName, readResult } from "./tools.ts";
 
 const Fields = v.object({

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import type { ToolOutcome } from "../../perception/events.ts";
-import { fromJson } from "../content.ts";
-import { describeTool, type ToolNames } from "../describe_tool.ts";
-import type { ToolFacts } from "../line_events.ts";
+import { fromJson } from "../common/content.ts";
+import { describeTool, type ToolNames } from "../common/describe_tool.ts";
+import type { ToolFacts } from "../common/line_events.ts";
 
 const TOOLS: ToolNames = {
   shell: ["exec_command", "shell", "shell_command", "local_shell", "container.exec"],

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { amountOrZero } from "../fields.ts";
-import type { NestedCounts } from "../token_counts.ts";
+import { amountOrZero } from "../common/fields.ts";
+import type { NestedCounts } from "../common/token_counts.ts";
 
 export type Usage = Required<NestedCounts>;
 

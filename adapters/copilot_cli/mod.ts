@@ -1,5 +1,5 @@
 import type { Adapter } from "../adapter.ts";
-import { readJsonLines } from "../json_lines.ts";
+import { readJsonLines } from "../common/json_lines.ts";
 import { parseHook } from "./hooks.ts";
 import { sessionsDir } from "./paths.ts";
 import { readTelemetry } from "./telemetry.ts";

@@ -1,9 +1,9 @@
 import type { CallEvent, Event, InSession, ToolEvent } from "../../perception/events.ts";
 import { nanosToMillis, type Span, type Telemetry } from "../../shared/telemetry.ts";
-import { describeTool } from "../describe_tool.ts";
-import { id, integer } from "../fields.ts";
-import { pick, pickText, spanCall, spanCounts, spanError, spanMillis } from "../genai_span.ts";
-import { unnest } from "../token_counts.ts";
+import { describeTool } from "../common/describe_tool.ts";
+import { id, integer } from "../common/fields.ts";
+import { pick, pickText, spanCall, spanCounts, spanError, spanMillis } from "../common/genai_span.ts";
+import { unnest } from "../common/token_counts.ts";
 import { failureScope, responseKey, sessionIdOf } from "./ids.ts";
 import { TOOLS } from "./tools.ts";
 

@@ -1,7 +1,7 @@
 import { digest } from "../../shared/digest.ts";
-import { asText, fromJson } from "../content.ts";
-import { describeTool, type ToolNames } from "../describe_tool.ts";
-import type { ToolFacts } from "../line_events.ts";
+import { asText, fromJson } from "../common/content.ts";
+import { describeTool, type ToolNames } from "../common/describe_tool.ts";
+import type { ToolFacts } from "../common/line_events.ts";
 
 export const TOOLS: ToolNames = {
   shell: ["bash", "powershell"],

@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
 import * as v from "valibot";
 import type { ActivityType, Event } from "../../perception/events.ts";
-import { id, maybe, maybeText, time } from "../fields.ts";
-import type { LineFormat } from "../json_lines.ts";
-import { stepOf } from "../line_events.ts";
+import { id, maybe, maybeText, time } from "../common/fields.ts";
+import type { LineFormat } from "../common/json_lines.ts";
+import { stepOf } from "../common/line_events.ts";
 import { sessionIdOf } from "./ids.ts";
 import { readAnswer, readHookEnd, readPrompt, readToolEnd, readToolStart } from "./transcript_conversation.ts";
 import type { FileState, Line, Reader } from "./transcript_line.ts";

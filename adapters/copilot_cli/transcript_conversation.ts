@@ -1,10 +1,10 @@
 import * as v from "valibot";
 import type { Event } from "../../perception/events.ts";
 import { digest } from "../../shared/digest.ts";
-import { isInjectedContext } from "../authorship.ts";
-import { fromJson } from "../content.ts";
-import { id, integer, maybe, maybeText } from "../fields.ts";
-import { answerOf, promptOf, takeOpenTool, toolResultOf, toolStartOf, withOpenTool } from "../line_events.ts";
+import { isInjectedContext } from "../common/authorship.ts";
+import { fromJson } from "../common/content.ts";
+import { id, integer, maybe, maybeText } from "../common/fields.ts";
+import { answerOf, promptOf, takeOpenTool, toolResultOf, toolStartOf, withOpenTool } from "../common/line_events.ts";
 import { describeCall, describeError, describeResult, splitGuidance } from "./tools.ts";
 import type { Line } from "./transcript_line.ts";
 

@@ -1,6 +1,6 @@
 import type { Event } from "../../perception/events.ts";
-import type { TranscriptLine } from "../line_events.ts";
-import type { NestedCounts } from "../token_counts.ts";
+import type { TranscriptLine } from "../common/line_events.ts";
+import type { NestedCounts } from "../common/token_counts.ts";
 
 /** What is remembered from one line of a transcript to the next. */
 export interface FileState {

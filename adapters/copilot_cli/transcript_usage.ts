@@ -1,9 +1,9 @@
 /** The lines that report model calls. */
 import * as v from "valibot";
 import type { CallEvent, Event } from "../../perception/events.ts";
-import { amount, amountOrZero, id, maybe, maybeText } from "../fields.ts";
-import { stepOf } from "../line_events.ts";
-import { type NestedCounts, unnest } from "../token_counts.ts";
+import { amount, amountOrZero, id, maybe, maybeText } from "../common/fields.ts";
+import { stepOf } from "../common/line_events.ts";
+import { type NestedCounts, unnest } from "../common/token_counts.ts";
 import { failureScope, responseKey, sessionIdOf } from "./ids.ts";
 import type { Line, ModelTotal } from "./transcript_line.ts";
 

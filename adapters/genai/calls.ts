@@ -2,9 +2,9 @@
 import * as v from "valibot";
 import type { CallEvent, InSession } from "../../perception/events.ts";
 import type { Span } from "../../shared/telemetry.ts";
-import { amount, id } from "../fields.ts";
-import { pick, pickText, spanCall, spanCounts } from "../genai_span.ts";
-import { type NestedCounts, unnest } from "../token_counts.ts";
+import { amount, id } from "../common/fields.ts";
+import { pick, pickText, spanCall, spanCounts } from "../common/genai_span.ts";
+import { type NestedCounts, unnest } from "../common/token_counts.ts";
 
 const OPERATIONS = new Set(["chat", "text_completion", "completion", "generate_content", "embeddings", "embedding"]);
 

@@ -1,10 +1,10 @@
 import type { Event, InSession } from "../../perception/events.ts";
 import { digest } from "../../shared/digest.ts";
 import { nanosToMillis, type Span } from "../../shared/telemetry.ts";
-import { asText, fromJson } from "../content.ts";
-import { id } from "../fields.ts";
-import { pick, pickText, spanError, spanMillis } from "../genai_span.ts";
-import { answerOf, promptOf, toolResultOf, toolStartOf, type TranscriptLine } from "../line_events.ts";
+import { asText, fromJson } from "../common/content.ts";
+import { id } from "../common/fields.ts";
+import { pick, pickText, spanError, spanMillis } from "../common/genai_span.ts";
+import { answerOf, promptOf, toolResultOf, toolStartOf, type TranscriptLine } from "../common/line_events.ts";
 import type { Exchange } from "./exchanges.ts";
 import type { Part, Turn } from "./turns.ts";
 

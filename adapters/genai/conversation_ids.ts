@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Attributes, Span } from "../../shared/telemetry.ts";
-import { id } from "../fields.ts";
-import { pick } from "../genai_span.ts";
+import { id } from "../common/fields.ts";
+import { pick } from "../common/genai_span.ts";
 
 /** Vercel and OpenLLMetry leave the last part of the name to the app. */
 const APP_CHOSEN =

@@ -1,8 +1,8 @@
 /** Where each dialect keeps what was sent to the model and what came back. */
 import * as v from "valibot";
 import type { Attributes, LogRecord } from "../../shared/telemetry.ts";
-import { fromJson } from "../content.ts";
-import { pickText } from "../genai_span.ts";
+import { fromJson } from "../common/content.ts";
+import { pickText } from "../common/genai_span.ts";
 import { type Turn, turnsOf } from "./turns.ts";
 
 export interface Exchange {

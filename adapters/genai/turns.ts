@@ -1,7 +1,7 @@
 /** A message of a conversation, from any of the shapes that SDKs give it. */
 import * as v from "valibot";
-import { asText, fromJson } from "../content.ts";
-import { id, maybe, maybeText } from "../fields.ts";
+import { asText, fromJson } from "../common/content.ts";
+import { id, maybe, maybeText } from "../common/fields.ts";
 
 export type Part =
   | { type: "text" | "thinking"; content: string }

@@ -2,9 +2,9 @@
 import { basename } from "node:path";
 import * as v from "valibot";
 import type { Event } from "../../perception/events.ts";
-import { id, maybe, maybeText, time } from "../fields.ts";
-import type { LineFormat } from "../json_lines.ts";
-import { stepOf } from "../line_events.ts";
+import { id, maybe, maybeText, time } from "../common/fields.ts";
+import type { LineFormat } from "../common/json_lines.ts";
+import { stepOf } from "../common/line_events.ts";
 import { type Line, readMessage, type SessionState } from "./messages.ts";
 import { sessionIdOf } from "./paths.ts";
 

@@ -1,10 +1,10 @@
 import * as v from "valibot";
 import type { CallEvent, Event } from "../../perception/events.ts";
 import { digest } from "../../shared/digest.ts";
-import { textOf } from "../content.ts";
-import { describeTool, type ToolNames } from "../describe_tool.ts";
-import { amount, amountOrZero, id, integer, maybe, maybeText, time } from "../fields.ts";
-import { answerOf, promptOf, toolResultOf, toolStartOf, type TranscriptLine } from "../line_events.ts";
+import { textOf } from "../common/content.ts";
+import { describeTool, type ToolNames } from "../common/describe_tool.ts";
+import { amount, amountOrZero, id, integer, maybe, maybeText, time } from "../common/fields.ts";
+import { answerOf, promptOf, toolResultOf, toolStartOf, type TranscriptLine } from "../common/line_events.ts";
 
 /** What is remembered from one entry of a session to the next. */
 export interface SessionState {

@@ -1,5 +1,5 @@
 import type { Adapter } from "../adapter.ts";
-import { readJsonLines } from "../json_lines.ts";
+import { readJsonLines } from "../common/json_lines.ts";
 import { readDatabase } from "./database.ts";
 import { entryFormat } from "./entries.ts";
 import { agentsDirs, transcriptOf } from "./paths.ts";

@@ -1,8 +1,8 @@
 import type { CallEvent } from "../../perception/events.ts";
 import { nanosToMillis, type Span, type Telemetry } from "../../shared/telemetry.ts";
-import { amount, id } from "../fields.ts";
-import { pick, pickText, spanCall, spanCounts } from "../genai_span.ts";
-import { type CallUsage, unnest } from "../token_counts.ts";
+import { amount, id } from "../common/fields.ts";
+import { pick, pickText, spanCall, spanCounts } from "../common/genai_span.ts";
+import { type CallUsage, unnest } from "../common/token_counts.ts";
 import { scopeOf } from "./messages.ts";
 
 /** An entry is written at about the time that its span ends. */

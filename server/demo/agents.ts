@@ -1,8 +1,8 @@
 /** How each of the demo's agents names its tools and their arguments. */
 import { describeCall as describeClaudeCall } from "../../adapters/claude_code/tools.ts";
 import { describeCall as describeCodexCall } from "../../adapters/codex/tools.ts";
+import type { ToolFacts } from "../../adapters/common/line_events.ts";
 import { describeCall as describeCopilotCall } from "../../adapters/copilot_cli/tools.ts";
-import type { ToolFacts } from "../../adapters/line_events.ts";
 import type { AgentSource } from "../../perception/events.ts";
 
 export type ToolUse = [name: string, input: unknown];

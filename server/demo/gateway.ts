@@ -1,4 +1,4 @@
-import { describeTool } from "../../adapters/describe_tool.ts";
+import { describeTool } from "../../adapters/common/describe_tool.ts";
 import type { Event } from "../../perception/events.ts";
 import type { DemoAgent } from "./agents.ts";
 import type { Dice } from "./dice.ts";

@@ -5,7 +5,7 @@ import {
   toolResultOf,
   toolStartOf,
   type TranscriptLine,
-} from "../../adapters/line_events.ts";
+} from "../../adapters/common/line_events.ts";
 import type { ActivityEvent, CallEvent, Event, InSession } from "../../perception/events.ts";
 import type { DemoAgent, ToolUse } from "./agents.ts";
 import type { Dice } from "./dice.ts";

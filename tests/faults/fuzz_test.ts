@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { globSync, readFileSync } from "node:fs";
 import { threadCpuUsage } from "node:process";
 import { fileURLToPath } from "node:url";
-import { patchedPaths, shellUse } from "../../adapters/shell_use.ts";
+import { patchedPaths, shellUse } from "../../adapters/common/shell_use.ts";
 import { ConfigFile } from "../../adapters/wiring/config_file.ts";
 import { instructionsEdit } from "../../adapters/wiring/instructions_edit.ts";
 import { JSON_FORMAT } from "../../adapters/wiring/json_format.ts";

@@ -1,4 +1,4 @@
-import type { CallEvent, TokenCounts } from "../perception/events.ts";
+import type { CallEvent, TokenCounts } from "../../perception/events.ts";
 
 export type CallUsage = Pick<CallEvent, keyof TokenCounts | "reasoningTokens" | "cacheCreation1hTokens">;
 

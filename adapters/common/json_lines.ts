@@ -1,11 +1,11 @@
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createZstdDecompress } from "node:zlib";
-import type { Event } from "../perception/events.ts";
-import { attempt } from "../shared/attempt.ts";
-import { digest } from "../shared/digest.ts";
-import { parseJson } from "../shared/parse_json.ts";
-import type { TranscriptChunk } from "./adapter.ts";
+import type { Event } from "../../perception/events.ts";
+import { attempt } from "../../shared/attempt.ts";
+import { digest } from "../../shared/digest.ts";
+import { parseJson } from "../../shared/parse_json.ts";
+import type { TranscriptChunk } from "../adapter.ts";
 import { splitLines } from "./split_lines.ts";
 
 const READ_BYTES = 1 << 20;

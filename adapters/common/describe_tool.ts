@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import type { ToolAction } from "../perception/events.ts";
-import { digest } from "../shared/digest.ts";
+import type { ToolAction } from "../../perception/events.ts";
+import { digest } from "../../shared/digest.ts";
 import { asText } from "./content.ts";
 import { maybe, maybeText } from "./fields.ts";
 import type { ToolFacts } from "./line_events.ts";

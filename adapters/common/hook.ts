@@ -1,9 +1,8 @@
 /** The hook protocol that Claude Code and Codex share. */
 import * as v from "valibot";
-import type { ActivityEvent, Channel, Event, InSession, ToolEvent } from "../perception/events.ts";
-import type { Hook } from "./adapter.ts";
+import type { ActivityEvent, AdviceEvent, Channel, Event, InSession, ToolEvent } from "../../perception/events.ts";
+import type { Hook } from "../adapter.ts";
 import { amount, id, maybe, maybeText } from "./fields.ts";
-import { envelopeReply } from "./hook_reply.ts";
 
 /** The events whose reply reaches the model. PreCompact's would be rejected, and SubagentStop's forces a call. */
 const CHANNELS = new Map<string, Channel>([
@@ -99,4 +98,15 @@ function activityEvent(payload: HookPayload, where: InSession, automatic: boolea
       metadata: Object.fromEntries(Object.entries(payload).filter(([field]) => !Object.hasOwn(COLUMNS, field))),
     },
   };
+}
+
+/** The reply that Claude Code and Codex both take. Plain text would not reach the model after a tool call. */
+function envelopeReply(hookEventName: string, advice: AdviceEvent): string {
+  return blockReply(advice) ??
+    JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext: advice.text } });
+}
+
+/** How every agent is kept from ending its turn, if that is what the advice does. */
+export function blockReply({ channel, text }: AdviceEvent): string | undefined {
+  return channel === "stop_block" ? JSON.stringify({ decision: "block", reason: text }) : undefined;
 }

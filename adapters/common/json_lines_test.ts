@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { zstdCompressSync } from "node:zlib";
-import { ScratchFolder } from "../tests/support/scratch_folder.ts";
+import { ScratchFolder } from "../../tests/support/scratch_folder.ts";
 import { readJsonLines } from "./json_lines.ts";
 import { MAX_LINE_BYTES } from "./split_lines.ts";
 

@@ -1,6 +1,6 @@
 import { basename, isAbsolute, resolve } from "node:path";
 import { parse } from "shell-quote";
-import type { ToolEvent } from "../perception/events.ts";
+import type { ToolEvent } from "../../perception/events.ts";
 
 type ShellUse = Pick<ToolEvent, "action" | "paths" | "command" | "cwd">;
 

@@ -1,7 +1,7 @@
 /** A span in the OpenTelemetry GenAI conventions, which Copilot CLI, OpenClaw and most SDKs follow. */
 import * as v from "valibot";
-import type { CallEvent } from "../perception/events.ts";
-import { type Attributes, nanosToMillis, type Span } from "../shared/telemetry.ts";
+import type { CallEvent } from "../../perception/events.ts";
+import { type Attributes, nanosToMillis, type Span } from "../../shared/telemetry.ts";
 import { amount } from "./fields.ts";
 import type { NestedCounts } from "./token_counts.ts";
 

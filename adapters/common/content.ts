@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { parseJson } from "../shared/parse_json.ts";
+import { parseJson } from "../../shared/parse_json.ts";
 
 const Part = v.object({ type: v.optional(v.string(), ""), text: v.optional(v.string()) });
 

@@ -1,6 +1,13 @@
 /** The events that every agent's transcript gives, built from the line that tells of them. */
-import type { ActivityEvent, ActivityType, Event, InSession, MessageEvent, ToolEvent } from "../perception/events.ts";
-import { digest } from "../shared/digest.ts";
+import type {
+  ActivityEvent,
+  ActivityType,
+  Event,
+  InSession,
+  MessageEvent,
+  ToolEvent,
+} from "../../perception/events.ts";
+import { digest } from "../../shared/digest.ts";
 import { isInjectedContext, isOwnTool } from "./authorship.ts";
 
 const MAX_OPEN_TOOLS = 64;
