@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import { agentNamed } from "../shared/agent_names.ts";
 import { UserError } from "../shared/errors.ts";
+import { placeNamed } from "../shared/place.ts";
 import type { Caller } from "./caller.ts";
 import type { Located } from "./locate.ts";
 
@@ -26,7 +27,7 @@ export function minutesAgo(minutes: number): number {
 
 export const sessionIdArgument = optionalText("A session's id, or at least 6 characters of it. Default: your own");
 export const projectArgument = optionalText(
-  'A project or folder name, an absolute path (with all below it), or "*" for all. Default: the current project',
+  'A project or folder name, a path (with all below it), or "*" for all. Default: the current project',
 );
 
 export function isSelf(agent = ""): boolean {
@@ -46,5 +47,5 @@ export function projectScope(
   project: string | undefined,
   { checkout }: Located,
 ): { name: string; key?: string; place?: string } {
-  return project === undefined ? checkout : { name: project, place: project === "*" ? undefined : project };
+  return project === undefined ? checkout : { name: project, place: project === "*" ? undefined : placeNamed(project) };
 }

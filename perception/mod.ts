@@ -16,6 +16,7 @@ import type {
 import { foldBuild } from "./fold_build.ts";
 import { foldTool, tellOfChange } from "./fold_tool.ts";
 import { normalPath } from "./paths.ts";
+import { isLaterKey } from "./project_key.ts";
 import { RecentMap } from "../shared/recent_map.ts";
 import { RULES } from "./rules/registry.ts";
 import {
@@ -229,7 +230,11 @@ export class Perception {
       !remembered.some((r) => r.sessionId === recap.sessionId)
     );
     return [...remembered, ...stored]
-      .filter((recap) => recap.project.key === project?.key && recap.sessionId !== sessionId)
+      .filter((recap) => project && isSameProject(recap.project, project) && recap.sessionId !== sessionId)
       .sort((a, b) => a.ts - b.ts).at(-1);
   }
+}
+
+function isSameProject(then: Project, now: Project): boolean {
+  return then.key === now.key || (then.root === now.root && isLaterKey(now.key, then.key));
 }

@@ -31,3 +31,13 @@ Deno.test("the least recently active sessions are forgotten", () => {
   assert.equal(stage.perception.session("idle-0"), undefined);
   assert.equal(stage.perception.session("busy")?.startedAt, stage.journal[0]!.ts);
 });
+
+Deno.test("a project's last session carries forward past its first commit, but not to another clone in its folder", () => {
+  const briefing = (formerKey: string) => {
+    const stage = new Stage();
+    stage.agent("earlier-1", { ...SHOP, key: formerKey });
+    return stage.agent("later-22").heard[0]!.text;
+  };
+  assert.match(briefing(SHOP.root), /previous_session: earlier-/);
+  assert.doesNotMatch(briefing("example.test/other"), /previous_session/);
+});

@@ -18,12 +18,13 @@ export function resolveProject(cwd: string): Promise<Project> {
   const known = cache.get(cwd);
   const at = performance.now();
   if (known && at - known.at < FRESH_MS) return known.project;
-  const project = identify(cwd, known?.project);
+  const project = identifyProject(cwd, known?.project);
   cache.set(cwd, { at, project });
   return project;
 }
 
-async function identify(cwd: string, earlier?: Promise<Project>): Promise<Project> {
+/** As `resolveProject`, from the disk as it is now. `earlier` stands in if the folder is gone. */
+export async function identifyProject(cwd: string, earlier?: Promise<Project>): Promise<Project> {
   // Such a path was recorded on another system, and says nothing about this one's folders.
   if (!isAbsolute(cwd)) return { key: cwd, name: win32.basename(cwd) || cwd, root: cwd };
   const spelled = resolve(cwd);

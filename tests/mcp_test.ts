@@ -138,6 +138,9 @@ Deno.test("the MCP tools", async (t) => {
 
   await t.step("search keeps to the project unless told otherwise", async () => {
     assert.deepEqual(ids(await call("search_sessions", { query: "CART", project: null })), ["alpha-2"]);
+    for (const project of ["..", "~/shop"]) {
+      assert.deepEqual(ids(await call("search_sessions", { query: "cart", project })), ["alpha-2"]);
+    }
     const first = await call("search_sessions", { query: "cart", ...EVER, limit: 2 });
     const second = await call("search_sessions", { query: "cart", ...EVER, offset: first.next_offset });
     assert.deepEqual([new Set([...ids(first), ...ids(second)]).size, second.has_more], [3, false]);

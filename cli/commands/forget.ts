@@ -1,10 +1,9 @@
-import { resolve } from "node:path";
 import type { ForgetRequest } from "../../proto/gen/tma1/v1/data_pb.ts";
 import { UserError } from "../../shared/errors.ts";
-import { resolveProject } from "../../shared/project.ts";
 import { type Command, type Parsed, parseFlags } from "../command.ts";
 import { askStore } from "../data/ask_store.ts";
 import { describeAmount } from "../data/describe_amount.ts";
+import { projectNamed } from "../project_flag.ts";
 import { parseTime } from "../usage/parse_time.ts";
 
 const flags = {
@@ -51,7 +50,5 @@ async function selectionOf(values: Parsed<typeof flags>["values"]): Promise<Forg
   if (given.length !== 1) throw new UserError("Give exactly one of --session, --project and --before.");
   const { flag, text } = given[0]!;
   if (flag === "before") return { case: flag, value: parseTime(flag, text, Temporal.Now.zonedDateTimeISO()).start };
-  const isPath = flag === "project" && /^(?:\.\.?(?:$|[\\/])|\/|[A-Z]:[\\/])/i.test(text);
-  const exists = isPath && await Deno.stat(text).then(() => true, () => false);
-  return { case: flag, value: exists ? (await resolveProject(resolve(text))).key : text };
+  return { case: flag, value: flag === "project" ? await projectNamed(text) : text };
 }

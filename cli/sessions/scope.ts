@@ -1,8 +1,8 @@
 /** The flags by which `tma1 search` and `tma1 sessions` choose sessions. */
-import { resolve } from "node:path";
 import { AGENT_SOURCES } from "../../perception/events.ts";
 import { agentNamed } from "../../shared/agent_names.ts";
 import { UserError } from "../../shared/errors.ts";
+import { placeNamed } from "../../shared/place.ts";
 import { resolveProject } from "../../shared/project.ts";
 import { type Parsed, refuseBoth } from "../command.ts";
 
@@ -31,7 +31,7 @@ export async function scopeOf(values: Parsed<typeof SCOPE_FLAGS>["values"]): Pro
       agentSource: agent === undefined ? undefined : agentNamed(agent),
       project: here?.key,
     },
-    place: project !== undefined && /^\.\.?($|[\\/])/.test(project) ? resolve(project) : project,
+    place: project && placeNamed(project),
     described: here ? ` in the project ${here.name}. Add --all-projects to look in the others.` : ".",
   };
 }

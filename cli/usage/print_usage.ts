@@ -44,10 +44,17 @@ export async function printUsageTable(answer: Answer, allLabels: Labels, now: Te
       ...labels.map(({ title }) => ({ title: title! })),
       ...figures.map(({ title }) => ({ title: title!, numeric: true })),
     ],
-    rows.map((row) => [...cells(row, labels), ...cells(row.usage, figures)]),
+    withNamesakesApart(rows).map((row) => [...cells(row, labels), ...cells(row.usage, figures)]),
     [...labels.map((_, at) => at === 0 ? "Total" : ""), ...cells(totals, figures)],
   );
   if (notes.length > 0) await printLines(["", ...notes]);
+}
+
+/** The table has no column for a project's key, so it follows a name that two projects share. */
+function withNamesakesApart(rows: readonly UsageRow[]): UsageRow[] {
+  const names = [...new Map(rows.map(({ projectKey, project }) => [projectKey, project])).values()];
+  const shared = new Set(names.filter((name, at) => names.indexOf(name) < at));
+  return rows.map((row) => shared.has(row.project) ? { ...row, project: `${row.project} (${row.projectKey})` } : row);
 }
 
 function recordOf(row: UsageRow, labels: Labels): Record<string, unknown> {

@@ -27,7 +27,10 @@ export function dataService(recorder: Recorder, dataDir: string): ServiceImpl<ty
       return { added: await (await archive()).importArchive(store, folder).finally(() => recorder.imported()) };
     },
 
-    forget: async (request) => ({ forgotten: await recorder.retention.forget(selectionOf(request), request.dryRun) }),
+    async forget(request): Promise<{ forgotten: Amount }> {
+      await recorder.projectKeys.update();
+      return { forgotten: await recorder.retention.forget(selectionOf(request), request.dryRun) };
+    },
   };
 }
 

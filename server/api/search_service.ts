@@ -15,6 +15,7 @@ export function searchService(recorder: Recorder): ServiceImpl<typeof SearchServ
     ): Promise<SearchResult & { incomplete: boolean }> {
       if (offset > MAX_OFFSET) throw new UserError(`The offset can be at most ${MAX_OFFSET}. Narrow the search.`);
       const incomplete = recorder.tailer.progress().bytesPending > IMPORT_BYTES;
+      if (filter?.project) await recorder.projectKeys.meet(filter.project);
       const result = await search(recorder.store, recorder.indexer, {
         query,
         scope: { ...filter, place },

@@ -12,6 +12,7 @@ import {
 } from "../../store/reports/sessions/heads.ts";
 import { listSessions, SESSION_ORDERS } from "../../store/reports/sessions/list.ts";
 import { sessionSummary } from "../../store/reports/sessions/summary.ts";
+import type { Recorder } from "../recorder/recorder.ts";
 
 export async function knownSession(reader: Reader, sessionId: string): Promise<SessionHead> {
   const head = await sessionHead(reader, sessionId);
@@ -19,12 +20,13 @@ export async function knownSession(reader: Reader, sessionId: string): Promise<S
   return head;
 }
 
-export function sessionService(reader: Reader): ServiceImpl<typeof SessionService> {
+export function sessionService({ store: reader, projectKeys }: Recorder): ServiceImpl<typeof SessionService> {
   return {
-    listSessions: (request) => {
+    listSessions: async (request) => {
       const order = SESSION_ORDERS.find((name) => name === (request.order || "recent"));
       if (!order) throw new UserError(`The order must be one of ${SESSION_ORDERS.join(", ")}.`);
       const limit = Math.min(request.limit || 50, 1000);
+      if (request.filter?.project) await projectKeys.meet(request.filter.project);
       return listSessions(reader, { ...request.filter, place: request.place }, { ...request, order, limit });
     },
     countSessions: ({ filter = {} }) => sessionCounts(reader, filter),

@@ -47,7 +47,7 @@ export function storeServices(router: ConnectRouter, recorder: Recorder, setting
   router.service(SecurityService, securityService(recorder.store));
   router.service(SurroundingsService, surroundingsService(recorder.store));
   router.service(SearchService, searchService(recorder));
-  router.service(SessionService, sessionService(recorder.store));
+  router.service(SessionService, sessionService(recorder));
   router.service(DataService, dataService(recorder, settings.dataDir));
   router.service(IntakeService, {
     getIntake: async () => ({

@@ -17,6 +17,7 @@ import type { OtlpWorker } from "../workers/otlp.ts";
 import type { Indexer } from "./indexer.ts";
 import { openIndexer } from "./open_indexer.ts";
 import { Pricing } from "./pricing.ts";
+import { ProjectKeys } from "./project_keys.ts";
 import { Retention } from "./retention.ts";
 import { Spool } from "./spool.ts";
 import { UserSql } from "./user_sql.ts";
@@ -44,6 +45,7 @@ export class Recorder {
   readonly indexer: Indexer;
   readonly retention: Retention;
   readonly reviewer: Reviewer;
+  readonly projectKeys: ProjectKeys;
   readonly #queue = new WriteQueue((batches) => this.#store(batches));
   readonly #spool: Spool;
   #error?: string;
@@ -61,6 +63,7 @@ export class Recorder {
     onErased?: () => Promise<void>,
   ) {
     this.userSql = new UserSql(store, settings.queryConcurrency);
+    this.projectKeys = new ProjectKeys(store);
     this.reviewer = new Reviewer(settings);
     this.indexer = openIndexer(store, settings, () => this.tailer.isImporting);
     this.retention = new Retention(store, this.indexer, settings, async () => await onErased?.());
@@ -138,6 +141,7 @@ export class Recorder {
     clearInterval(this.#upkeep);
     await Promise.all([this.tailer.stop(), this.pricing.stop(), this.#spool.stop()]);
     await this.#queue.drained();
+    await this.projectKeys.stop();
     this.otlpWorker.stop();
     await this.indexer.close();
     await this.store.close();
@@ -151,6 +155,7 @@ export class Recorder {
     });
     if (this.#error !== undefined) log("info", "Storing works again");
     this.#error = undefined;
+    this.projectKeys.observe(events);
     await this.indexer.add(events);
 
     const since = Date.now() - JOURNAL_MS;

@@ -2,7 +2,9 @@ import { Hono } from "hono";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as v from "valibot";
 import { UserError } from "../../shared/errors.ts";
+import type { Reader } from "../../store/engine.ts";
 import { type Pace, pace } from "../../store/reports/pace.ts";
+import { resolveSession } from "../../store/reports/sessions/heads.ts";
 import { usage, type UsageReport } from "../../store/reports/usage.ts";
 import type { Recorder } from "./recorder.ts";
 
@@ -52,9 +54,20 @@ export function usageRoutes(recorder: Recorder): Hono {
   });
 }
 
-/** @throws {UserError} for an unknown grouping or time zone, or a faulty price file. */
-export async function answerUsage({ store, pricing }: Recorder, { filter, ...options }: Question): Promise<Answer> {
-  await pricing.upToDate();
+/** @throws {UserError} for an unknown grouping, time zone or session, or a faulty price file. */
+export async function answerUsage(
+  { store, pricing, projectKeys }: Recorder,
+  { filter: asked, ...options }: Question,
+): Promise<Answer> {
+  await Promise.all([pricing.upToDate(), projectKeys.meet(asked.project)]);
+  const filter = { ...asked, sessionId: asked.sessionId && await wholeSessionId(store, asked.sessionId) };
   const [report, latest] = await Promise.all([usage(store, filter, options), pace(store, filter, Date.now())]);
   return { report, pace: latest };
+}
+
+async function wholeSessionId(reader: Reader, id: string): Promise<string> {
+  const ids = (await resolveSession(reader, id)).map(({ sessionId }) => sessionId);
+  if (ids.length > 1) throw new UserError(`"${id}" may mean any of: ${ids.join(", ")}.`);
+  if (ids.length === 0) throw new UserError(`There is no session "${id}". Give an id, or at least 6 characters of it.`);
+  return ids[0]!;
 }

@@ -2,7 +2,7 @@ import { UserError } from "../../shared/errors.ts";
 import { isIn } from "../dialect.ts";
 import type { Writer } from "../engine.ts";
 import { inProject } from "../reports/filter.ts";
-import { allOf, join, raw, type Sql, sql } from "../sql.ts";
+import { allOf, anyOf, join, raw, type Sql, sql } from "../sql.ts";
 import { journal, otlpLogs, otlpPoints, otlpSpans, sessions } from "../tables.ts";
 import { type Amount, measure } from "./amount.ts";
 import { distinct } from "./distinct.ts";
@@ -49,11 +49,14 @@ export async function forget(
   if (dryRun) return amount;
   await eraseSessions(writer, tombstones, ids);
   if (key !== undefined) {
+    const roots = await distinct(writer, raw("root"), places(), sql`project_key = ${key}`);
     await tombstones.set(writer, "project", [key]);
-    await writer.remove(
-      journal,
-      sql`strpos("event", CAST(${`"key":${JSON.stringify(key)}`} AS TEXT)) > 0 AND session_id IS NULL`,
+    // The journal may know a checkout by a former key.
+    const fields = [["key", key], ...roots.map((root) => ["root", root])];
+    const named = fields.map(([field, value]) =>
+      sql`strpos("event", CAST(${`"${field}":${JSON.stringify(value)}`} AS TEXT)) > 0`
     );
+    await writer.remove(journal, allOf(anyOf(named), sql`session_id IS NULL`));
     for (const table of tablesWith("projectKey")) await writer.remove(table, sql`project_key = ${key}`);
   }
   return amount;
@@ -72,10 +75,14 @@ async function findSession(writer: Writer, text: string): Promise<string> {
 }
 
 async function findProject(writer: Writer, text: string): Promise<string> {
-  const places = tablesWith("projectKey").map((table) => sql`SELECT DISTINCT project, project_key, root FROM ${table}`);
   const named = sql`(${inProject(text)} OR root = ${text})`;
-  const keys = await distinct(writer, raw("project_key"), sql`(${join(places, " UNION ALL ")}) places`, named);
+  const keys = await distinct(writer, raw("project_key"), places(), named);
   return keys.includes(text) ? text : theOne(keys, "project", text);
+}
+
+function places(): Sql {
+  const each = tablesWith("projectKey").map((table) => sql`SELECT DISTINCT project, project_key, root FROM ${table}`);
+  return sql`(${join(each, " UNION ALL ")}) places`;
 }
 
 function theOne(found: string[], what: string, text: string): string {
