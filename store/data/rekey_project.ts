@@ -20,7 +20,7 @@ export async function rekeyProject(writer: Writer, host: string, former: Project
   for (const table of tablesWith("projectKey")) {
     const page = sql`SELECT * FROM ${table} WHERE ${own} LIMIT ${raw(String(PAGE_ROWS))}`;
     for (let rows; (rows = await exactRows(writer, table, page)).length > 0;) {
-      await writer.replace(table, rows, rows.map((row) => ({ ...row, projectKey })));
+      await writer.replace(table, rows, rows.map((row) => Object.assign({}, row, { projectKey })));
     }
   }
 }
