@@ -6,6 +6,7 @@ import { isLoopback } from "../shared/loopback.ts";
 import type { Settings } from "../shared/settings.ts";
 import { keepContextFiles } from "./context_files.ts";
 import type { Daemon } from "./daemon.ts";
+import { releaseMemoryWhenIdle } from "./idle_memory.ts";
 import { listen } from "./listen.ts";
 import { Live } from "./live.ts";
 import { lockDataDir } from "./lock.ts";
@@ -46,6 +47,7 @@ export async function startServer(settings: Settings): Promise<Server> {
       () => live.refold(() => recorder.recall()),
     ),
   );
+  releaseMemoryWhenIdle(() => recorder.releaseMemory(), stopping.signal);
 
   return {
     async stop(): Promise<void> {

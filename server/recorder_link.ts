@@ -67,6 +67,10 @@ export class RecorderLink {
     return this.#isOpen ? await this.#worker.api.status() : undefined;
   }
 
+  releaseMemory(): Promise<void> {
+    return this.#worker.api.releaseMemory();
+  }
+
   async close(): Promise<void> {
     if (this.#isOpen) await this.#worker.api.close();
     this.#worker.terminate();

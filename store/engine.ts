@@ -61,6 +61,8 @@ export interface Engine extends Reader {
   userSession<Result>(work: (session: QuerySession) => Promise<Result>, signal: AbortSignal): Promise<Result>;
   /** Takes deleted rows off the disk, where an engine does not do so by itself. */
   purge?(): Promise<void>;
+  /** Drops its caches. */
+  releaseMemory?(): Promise<void>;
   /** @param options `untouched` leaves its files exactly as they are. */
   close(options?: { untouched: boolean }): Promise<void>;
 }

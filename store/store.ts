@@ -30,7 +30,7 @@ export interface Written {
   /** Those of the events that were not forgotten. */
   events: Event[];
   /** The calls that the batch added or changed. */
-  calls: { ts: number; sessionId: string }[];
+  calls: { ts: number; agentSource: string; sessionId: string }[];
 }
 
 /** Everything that tma1 has recorded. Reports are the functions in `reports/`, which take it as their `Reader`. */

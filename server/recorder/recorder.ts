@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { ADAPTERS } from "../../adapters/registry.ts";
 import type { Event } from "../../perception/events.ts";
 import { storeDir } from "../../shared/data_dir.ts";
 import { messageOf } from "../../shared/errors.ts";
@@ -23,6 +24,8 @@ import { Spool } from "./spool.ts";
 import { UserSql } from "./user_sql.ts";
 import { WriteQueue } from "./write_queue.ts";
 
+/** Only the sessions of these are ever live. */
+const HOOKED = new Set<string>(ADAPTERS.flatMap(({ agentSource, hooks }) => hooks ? agentSource : []));
 const UPKEEP_MS = 60 * 60_000;
 
 export interface RecorderStatus {
@@ -159,7 +162,7 @@ export class Recorder {
     await this.indexer.add(events);
 
     const since = Date.now() - JOURNAL_MS;
-    const active = calls.filter(({ ts }) => ts > since);
+    const active = calls.filter(({ ts, agentSource }) => ts > since && HOOKED.has(agentSource));
     if (active.length > 0) this.onLearned?.(await sessionUsage(this.store, active.map(({ sessionId }) => sessionId)));
   }
 

@@ -4,6 +4,7 @@ import type { Event } from "../../perception/events.ts";
 import { setLogLevel } from "../../shared/log.ts";
 import type { Settings } from "../../shared/settings.ts";
 import type { Batch } from "../../store/store.ts";
+import { collectGarbage } from "../idle_memory.ts";
 import { answer, type Reply, type Sent } from "../relay.ts";
 import { Recorder, type RecorderStatus } from "../recorder/recorder.ts";
 import { recorderRoutes } from "../recorder/routes.ts";
@@ -35,6 +36,11 @@ const api = {
   noticeTranscript: (path: string): void => recorder.tailer.noticeNamed(path),
   answer: (sent: Sent): Promise<Reply> => answer(routes, sent),
   status: (): Promise<RecorderStatus> => recorder.health(),
+  async releaseMemory(): Promise<void> {
+    // The engine frees a result only once it is collected.
+    await collectGarbage();
+    await recorder.store.engine.releaseMemory?.();
+  },
   close: (): Promise<void> => recorder.close(),
 };
 export type RecorderWorker = typeof api;

@@ -25,7 +25,7 @@ export class DuckDbEngine implements Engine {
   private readonly copies = new Serial();
   private readonly idle: DuckDBConnection[] = [];
   private readonly running = new Set<Promise<unknown>>();
-  /** Pending while the file is being replaced. */
+  /** Pending while the file is being replaced, or the caches dropped. */
   private attached?: Promise<void>;
   private userQueries: UserQueries;
   private readonly views: Record<string, Sql> = {};
@@ -105,6 +105,18 @@ export class DuckDbEngine implements Engine {
   purge(): Promise<void> {
     const reason = "The statement was stopped, as data was being forgotten. Run it again.";
     return this.copying(() => this.writes.run(() => this.userQueries.without(() => this.rewriteFile(), reason)));
+  }
+
+  async releaseMemory(): Promise<void> {
+    await this.copies.run(() =>
+      this.writes.run(async () => {
+        if (this.damage || this.fatal?.reopened === false || this.userQueries.busy || this.running.size > 0) return;
+        const { promise, resolve } = Promise.withResolvers<void>();
+        this.attached = promise;
+        this.writer.reset();
+        await this.userQueries.without(() => this.memory.release(this.writer.connection), CROWDING).finally(resolve);
+      })
+    ).catch((error) => Promise.reject(this.diagnose(error)));
   }
 
   async close({ untouched = false } = {}): Promise<void> {

@@ -10,6 +10,7 @@ import type { Table } from "../table.ts";
 export const ROW_GROUP_SIZE = 2048;
 
 const USUAL_MB = 256;
+const RESTING_MB = 4;
 /** A whole group of shorter texts fits the usual limit. */
 const LONG_CHARS = 8192;
 
@@ -74,6 +75,13 @@ export class MemoryLimit {
       // It fails if a statement holds more than that just now, and the limit then stays up.
       await this.#apply(connection).catch(() => {});
     }
+  }
+
+  /** Lowering the limit for a moment is the one way to empty the engine's cache. Nothing may run meanwhile. */
+  async release(connection: DuckDBConnection): Promise<void> {
+    // Rows that are only in the log cannot be let go.
+    await connection.run("CHECKPOINT store");
+    await connection.run(`SET memory_limit = '${RESTING_MB}MB'`).finally(() => this.#apply(connection));
   }
 
   async #apply(connection: DuckDBConnection): Promise<void> {
