@@ -12,7 +12,7 @@ const CUES = {
   exact: /["“「][^"”」\n]{3,80}["”」]|\d{2}|#\d|:\d|\b(?:line|línea) \d|第\s?\d+\s?行/i,
   symptom: anyOf(
     String
-      .raw`\w*(?:error|exception)(?:s|es)?|fail(?:s|ed|ing)|panics?|crash(?:es|ed)?|throws?|returns|falla|devuelve|lanza|excepción`,
+      .raw`\w{0,30}(?:error|exception)(?:s|es)?|fail(?:s|ed|ing)|panics?|crash(?:es|ed)?|throws?|returns|falla|devuelve|lanza|excepción`,
     "报错|错误|异常|失败|崩溃|返回",
   ),
   pasted: /```|^\s+at \S|Traceback|^\s*File "|\w(?:Error|Exception):|^error\b/m,

@@ -15,6 +15,7 @@ import { Ranking } from "../../kit/ranking.tsx";
 import { Empty, Loaded } from "../../kit/states.tsx";
 import { type Column, Table } from "../../kit/table.tsx";
 import { api } from "../../state/api.ts";
+import { MINUTE } from "../../state/period.ts";
 import { paramOf } from "../../state/route.ts";
 import { useAction } from "../../state/use_action.ts";
 import { useData } from "../../state/use_data.ts";
@@ -95,7 +96,7 @@ function ResultChart(result: Rows): VNode {
           <Chart
             kind="lines"
             label={t.chart}
-            xs={chart.xs}
+            xs={chart.xs.map(readingAsUtc)}
             series={chart.series}
             format={format}
             formatY={compact}
@@ -105,6 +106,11 @@ function ResultChart(result: Rows): VNode {
       {chart.cut && <p class="note">{t.chartCut}</p>}
     </div>
   );
+}
+
+/** A chart reads times on the local clock, which would put a day that the statement cut in UTC on the day before. */
+function readingAsUtc(time: number): number {
+  return time + new Date(time).getTimezoneOffset() * MINUTE;
 }
 
 function saveCsv(answer: Answer): Answer {
