@@ -7,6 +7,7 @@ const PICTURES = [
   { name: "overview", view: "overview?range=7d", colorScheme: "light" },
   { name: "cost", view: "cost?range=30d", colorScheme: "dark" },
   { name: "tools", view: "performance?range=30d", colorScheme: "light" },
+  { name: "session", view: "sessions?range=7d&order=tool_calls&agent=claude_code", colorScheme: "dark" },
 ] as const;
 
 await using tma1 = new Tma1();
@@ -16,6 +17,10 @@ try {
   for (const { name, view, colorScheme } of PICTURES) {
     await using tab = await browser.open(tma1.url, { colorScheme, viewport: { width: 1280, height: 764 } });
     await tab.go(view);
+    if (name === "session") {
+      await tab.page.locator("tbody a").first().click();
+      await tab.loaded();
+    }
     await tab.assertSound();
     await tab.page.screenshot({ path: fileURLToPath(new URL(`../docs/images/${name}.png`, import.meta.url)) });
   }

@@ -1,19 +1,32 @@
 import { gzipSync } from "node:zlib";
 import { launchBrowser, type Tab } from "../../tests/support/browser.ts";
+import { writeLongSession } from "../../tests/support/long_session.ts";
 import { type Figure, ms, percentile, resourcesOf } from "../benchmark.ts";
 import { history, machineWithStore, untilImported } from "../history/mod.ts";
 import { addCalls } from "../history/more_calls.ts";
+import { addTelemetry } from "../history/more_telemetry.ts";
+import { LONG_SESSION_MESSAGES, longSessionFigures } from "../long_session.ts";
 
 const RANGES = ["24h", "30d", "all"];
 /** Besides the first view of every page in the navigation. */
-const MORE_VIEWS = ["cost?by=session", "performance?tab=models", "security?tab=fetch", "prompts?tab=prompts"];
+const MORE_VIEWS = [
+  "cost?by=session",
+  "performance?tab=models",
+  "security?tab=fetch",
+  "prompts?tab=prompts",
+  "sessions?order=cost",
+  "traces?order=slowest",
+  "metrics?by=region",
+];
 const RUNS = 3;
 
-/** In a real browser, on the bench history plus a million calls. */
+/** In a real browser, on the bench history plus a million calls, and 200,000 spans and metric points. */
 export default async function* (): AsyncGenerator<Figure> {
   const past = await history();
   await using tma1 = await machineWithStore(past);
   await addCalls(tma1, 1_000_000);
+  await addTelemetry(tma1, 200_000);
+  const long = writeLongSession(tma1, LONG_SESSION_MESSAGES);
   await tma1.start();
   await untilImported(tma1);
   await using browser = await launchBrowser();
@@ -26,6 +39,8 @@ export default async function* (): AsyncGenerator<Figure> {
     against: "under 200 KB",
     met: script < 200,
   };
+
+  yield* longSessionFigures(tab, long);
 
   const pages = await tab.page.locator("nav a").evaluateAll((links: HTMLAnchorElement[]) =>
     links.map(({ hash }) => hash.slice(1))
