@@ -63,6 +63,16 @@ Deno.test("doctor tells what it hears, and each thing that is wrong", async (t) 
     assert.match(await home.succeed("status"), /`tma1 doctor` has 2 notes/);
   });
 
+  await t.step("a faulty price file", async () => {
+    const path = home.write(".tma1/prices.json", '{"alpha": {"input": "1", "output": 2}}');
+    assert.match((await doctor(home)).errors.join("\n"), /"alpha.input" in .*prices.json must be a number/);
+    Deno.removeSync(path);
+  });
+
+  await t.step("the server's log holds nothing but JSON lines", () => {
+    assert.deepEqual(home.output.split("\n").filter((line) => /^[^{]/.test(line)), []);
+  });
+
   await t.step("another port in the settings", async () => {
     const { errors } = await doctor(home, { TMA1_PORT: String(freePort()) });
     assert.match(errors.join("\n"), /server is at .* but your settings say[^]*out of date: hook script, telemetry/);

@@ -34,8 +34,9 @@ Deno.test("a project keeps its history as it gains a first commit and a remote",
   await t.step("usage counts it as one project, apart from its namesake", async () => {
     await record("before-remote");
     git("remote", "add", "origin", "https://example.test/team/api.git");
-    assert.equal(await calls("--project", "example.test/team/api"), 2);
+    assert.equal(await calls("--project", "."), 2);
     assert.equal(await calls("--session", "before-c"), 1);
+    assert.match((await tma1.run(["usage", "--session", "before"])).stderr, /may mean any of/);
     assert.match(await run("usage", "--by", "project"), /^api \(example\.test\/team\/api\) +2 /m);
     assert.deepEqual(await tma1.query("SELECT DISTINCT project_key FROM tma1_build_events"), [
       { project_key: "example.test/team/api" },

@@ -4,6 +4,7 @@ import type { Event } from "../../perception/events.ts";
 import { id, maybe, maybeText, time } from "../common/fields.ts";
 import type { LineFormat } from "../common/json_lines.ts";
 import { activityOf } from "../common/line_events.ts";
+import { subagentType } from "./subagent_meta.ts";
 import { readAssistantLine, readUserLine } from "./transcript_conversation.ts";
 import type { FileState, Line } from "./transcript_line.ts";
 import { readAttachmentLine, readSystemLine } from "./transcript_notices.ts";
@@ -46,9 +47,11 @@ export const transcriptFormat: LineFormat<FileState> = {
   start(path: string): FileState {
     const folder = /^(.*)[\\/]subagents[\\/]/.exec(path)?.[1];
     const name = basename(path, ".jsonl");
+    const agentId = basename(dirname(path)) === "model-calls" ? undefined : /^agent-(.+)/.exec(name)?.[1];
     return {
       sessionId: folder === undefined ? name : basename(folder),
-      agentId: basename(dirname(path)) === "model-calls" ? undefined : /^agent-(.+)/.exec(name)?.[1],
+      agentId,
+      agentType: agentId && subagentType(path),
       openTools: [],
     };
   },
@@ -107,7 +110,8 @@ function sessionEvents(line: Line): Event[] {
   if (place !== state.place) {
     events.push({ kind: "session", ts, agentSource, sessionId, cwd, gitBranch, forkedFrom: state.forkedFrom });
     if (state.place === undefined && (agentId === undefined ? !state.sideCall : agentId === state.agentId)) {
-      events.push(activityOf(line, agentId === undefined ? "SessionStart" : "SubagentStart"));
+      const start = activityOf(line, agentId === undefined ? "SessionStart" : "SubagentStart");
+      events.push({ ...start, agentType: state.agentType });
     }
     state.place = place;
   }

@@ -7,6 +7,7 @@ export interface FileState {
   /** From the file's path, for lines that name neither. */
   sessionId: string;
   agentId?: string;
+  agentType?: string;
   /** The first time in the file, and whether any line of the conversation has reached it. */
   openedAt?: number;
   begun?: boolean;

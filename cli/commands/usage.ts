@@ -16,10 +16,10 @@ const flags = {
   until: { type: "string", value: "time", help: "Up to this time, or to the end of this day or month" },
   timezone: { type: "string", value: "zone", help: "An IANA time zone for days and times (default: yours)" },
   agent: { type: "string", value: "name", help: `Only one of ${AGENT_NAMES}` },
-  project: { type: "string", value: "name", help: "Only this project, by its name or key" },
+  project: { type: "string", value: "name", help: "Only this project, by its name, its key or a path such as ." },
   model: { type: "string", value: "name", help: "Only this model" },
   host: { type: "string", value: "name", help: "Only this machine, in a store that several share" },
-  session: { type: "string", value: "id", help: "Only this session, with its subagents" },
+  session: { type: "string", value: "id", help: "Only this session and its subagents, by its id or the start of it" },
   json: { type: "boolean", help: "Print an object with the rows, totals, burn rate and quotas" },
   csv: { type: "boolean", help: "Print the rows as CSV with a header line" },
 } as const;
@@ -50,7 +50,8 @@ export default {
     if (since !== undefined && until !== undefined && since >= until) {
       throw new UserError("--since must come before --until.");
     }
-    const { agent, project, model, host, session: sessionId } = values;
+    const { agent, model, host, session: sessionId } = values;
+    const project = values.project && await (await import("../project_flag.ts")).projectNamed(values.project);
     const agentSource = agent === undefined ? undefined : findAgent(agent) ?? refuse("agent", agent, AGENT_NAMES);
     const filter = { since, until, agentSource, project, model, host, sessionId };
 

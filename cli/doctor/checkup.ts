@@ -4,9 +4,11 @@ import { type AgentWiring, inspectWiring } from "../../adapters/wiring/inspect_w
 import { type Intake, IntakeService } from "../../proto/gen/tma1/v1/intake_pb.ts";
 import { type Status, StatusService } from "../../proto/gen/tma1/v1/status_pb.ts";
 import { type Holder, lockHolder } from "../../server/lock.ts";
+import { messageOf } from "../../shared/errors.ts";
 import type { Environment } from "../../shared/paths.ts";
 import { selfCommand } from "../../shared/self_command.ts";
 import { loadSettings, serverUrl, type Settings } from "../../shared/settings.ts";
+import { parseOverrides, readPriceFile } from "../../store/prices/overrides.ts";
 import { askServer } from "../ask_server.ts";
 import { MANAGERS, serviceLogPath } from "../service/describe.ts";
 import { readRecord } from "../service/record.ts";
@@ -23,6 +25,8 @@ export interface Checkup {
   intake?: Intake;
   service?: { title: string; logPath: string };
   storeBytes: number;
+  /** What is wrong with `prices.json`. */
+  priceFault?: string;
   agents: AgentWiring[];
   /** The version of the tma1 that the agents and the service start. Absent if that does not run. */
   launcherVersion?: string;
@@ -41,7 +45,19 @@ export async function checkup(env: Environment): Promise<Checkup> {
   ]);
   const service = record && { title: MANAGERS[record.manager].title, logPath: serviceLogPath(env, settings) };
   const storeBytes = folderSize(join(settings.dataDir, "data"));
-  return { now: Date.now(), settings, holder, status, intake, service, storeBytes, agents, launcherVersion };
+  const priceFault = faultIn(join(settings.dataDir, "prices.json"));
+  return {
+    now: Date.now(),
+    settings,
+    holder,
+    status,
+    intake,
+    service,
+    storeBytes,
+    priceFault,
+    agents,
+    launcherVersion,
+  };
 }
 
 async function versionOf([program, ...args]: [string, ...string[]]): Promise<string | undefined> {
@@ -51,6 +67,16 @@ async function versionOf([program, ...args]: [string, ...string[]]): Promise<str
     return /^tma1-server (\S+)/.exec(new TextDecoder().decode(stdout))?.[1];
   } catch {
     return undefined;
+  }
+}
+
+function faultIn(pricesPath: string): string | undefined {
+  const text = readPriceFile(pricesPath);
+  if (typeof text !== "string") return text.message;
+  try {
+    return void parseOverrides(text, pricesPath);
+  } catch (error) {
+    return messageOf(error);
   }
 }
 

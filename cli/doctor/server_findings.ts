@@ -31,7 +31,7 @@ export function* serverFindings({ settings, holder, status, service }: Checkup):
   }
 }
 
-export function* dataFindings({ settings, status, intake }: Checkup): Iterable<Finding> {
+export function* dataFindings({ settings, status, intake, priceFault }: Checkup): Iterable<Finding> {
   const { brokenLines = 0, unknownLines = 0, unreadable = [] } = status?.transcripts ?? {};
   for (const { path, error: reason } of unreadable) {
     const fix = /permission/i.test(reason) ? `chmod u+r ${shellQuote(path)}` : "Repair the file, or move it away.";
@@ -47,6 +47,7 @@ export function* dataFindings({ settings, status, intake }: Checkup): Iterable<F
         : "None is needed. Every other line is counted.",
     );
   }
+  if (priceFault) yield error(priceFault, "Correct the file, or move it away. Until then `tma1 usage` shows no costs.");
   const unpriced = intake?.unpricedModels ?? [];
   if (unpriced.length > 0) {
     const models = unpriced.map(({ model, calls }) => `${model} (${counted(calls, "call")})`).join(", ");

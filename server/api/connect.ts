@@ -27,7 +27,11 @@ export function connectRoutes(register: (router: ConnectRouter) => void): Hono {
   const routes = new Hono();
   for (const handler of router.handlers) {
     const handle = createFetchHandler(handler);
-    routes.all(handler.requestPath, (c) => handle(c.req.raw));
+    // No method uses the request's signal, and reading it makes Deno print a warning into the server's log.
+    routes.all(
+      handler.requestPath,
+      ({ req: { raw: { url, method, headers, body } } }) => handle(new Request(url, { method, headers, body })),
+    );
   }
   return routes;
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { messageOf, UserError } from "../../shared/errors.ts";
+import { messageOf } from "../../shared/errors.ts";
 import { log } from "../../shared/log.ts";
 import { Serial } from "../../shared/serial.ts";
 import { StoreUnavailable } from "../../store/engine.ts";
-import { parseOverrides } from "../../store/prices/overrides.ts";
+import { parseOverrides, readPriceFile } from "../../store/prices/overrides.ts";
 import { PriceList } from "../../store/prices/price_list.ts";
 import { forgetPrices, reprice } from "../../store/prices/reprice.ts";
 import type { Store } from "../../store/store.ts";
@@ -38,14 +38,7 @@ export class Pricing {
 
   /** Takes up the file if it has changed. While it is faulty, new calls are priced as before. */
   look(): void {
-    let text: string | Error;
-    try {
-      text = new TextDecoder().decode(Deno.readFileSync(this.#path));
-    } catch (error) {
-      text = error instanceof Deno.errors.NotFound
-        ? ""
-        : new UserError(`Cannot read ${this.#path}: ${messageOf(error)}`);
-    }
+    const text = readPriceFile(this.#path);
     if (String(text) === this.#seen) return;
     this.#seen = String(text);
     this.pending++;

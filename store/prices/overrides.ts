@@ -1,7 +1,7 @@
 /** The user's own prices, as `prices.json` in the data folder holds them. */
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import * as v from "valibot";
-import { UserError } from "../../shared/errors.ts";
+import { messageOf, UserError } from "../../shared/errors.ts";
 import type { Purchase, Rates } from "./rates.ts";
 
 const NOT_AN_AMOUNT = "must be a number, 0 or more";
@@ -34,6 +34,15 @@ const File = v.record(
 
 /** By model name in lower case: its prices, or the name of the model that it is priced as. */
 export type Overrides = ReadonlyMap<string, string | Price[]>;
+
+/** @returns the file's text, which is empty if there is no file, or why it cannot be read. */
+export function readPriceFile(path: string): string | UserError {
+  try {
+    return new TextDecoder().decode(Deno.readFileSync(path));
+  } catch (error) {
+    return error instanceof Deno.errors.NotFound ? "" : new UserError(`Cannot read ${path}: ${messageOf(error)}`);
+  }
+}
 
 /** @throws {UserError} saying what is wrong and where. `path` is only for that. */
 export function parseOverrides(text: string, path: string): Overrides {
