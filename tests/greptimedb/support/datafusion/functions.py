@@ -9,16 +9,18 @@ from datafusion import Accumulator, udaf, udf
 
 EXEMPTIONS = {
     # GreptimeDB translates this name of a type before DataFusion sees it.
-    "AS UINT32)": "AS INT UNSIGNED)",
+    r"AS UINT32\)": "AS INT UNSIGNED)",
     # DataFusion 44 has two faulty shortcuts for a short CASE with no ELSE: it takes a NULL condition for true, and
     # gives false for a NULL truth value. Branches that are never taken keep it off both.
     "CASE WHEN ": "CASE WHEN FALSE THEN NULL WHEN FALSE THEN NULL WHEN ",
+    # It cannot order a string_agg. GreptimeDB's own tests show that it can.
+    r"(?s)string_agg\((.+?), ('[^']*')\s+(ORDER BY [^()]+)\)": r"array_to_string(array_agg(\1 \3), \2)",
 }
 
 
 def adapt(statement):
-    for spelling, replacement in EXEMPTIONS.items():
-        statement = statement.replace(spelling, replacement)
+    for pattern, replacement in EXEMPTIONS.items():
+        statement = re.sub(pattern, replacement, statement)
     return statement
 
 
