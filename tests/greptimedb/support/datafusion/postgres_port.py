@@ -2,6 +2,7 @@
 
 import re
 import struct
+from contextlib import suppress
 from datetime import datetime, timedelta
 from socketserver import StreamRequestHandler
 
@@ -45,6 +46,11 @@ class PostgresPort(StreamRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self):
+        # Tests kill their clients.
+        with suppress(ConnectionError):
+            self.converse()
+
+    def converse(self):
         self.output = b""
         fields = self.read_body()[4:].decode().split("\0")
         self.database = self.server.database_named(dict(zip(fields[::2], fields[1::2]))["database"])
