@@ -9,6 +9,8 @@ import { BUNDLED } from "../../shared/installation.ts";
  * sooner. No input within our size limits may need that much, as Deno does not always report a worker that does.
  */
 const resourceLimits = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 2000 };
+/** An export's decoded form must fit the young generation, or all of it is copied before it dies. */
+const OWN_LIMITS: Record<string, typeof resourceLimits> = { otlp: { ...resourceLimits, maxYoungGenerationSizeMb: 48 } };
 
 /**
  * Starts the worker whose entry is `<name>.ts` in this folder. If the worker dies, so does the process: what it
@@ -17,7 +19,7 @@ const resourceLimits = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 20
 export function spawnWorker<Api>(name: string): { api: Remote<Api>; terminate(): void } {
   // Only Node's workers take limits, but their own channel visits every field of a message, and every byte of a body.
   const { port1, port2 } = new MessageChannel();
-  const options = { name, resourceLimits, workerData: port2, transferList: [port2] } as unknown as WorkerOptions;
+  const options = { name, resourceLimits: OWN_LIMITS[name] ?? resourceLimits, workerData: port2, transferList: [port2] } as unknown as WorkerOptions;
   const worker = new Worker(new URL(`./${name}.${BUNDLED ? "js" : "ts"}`, import.meta.url), options);
   worker.on("error", (error) =>
     setTimeout(() => {
