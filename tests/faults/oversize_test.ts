@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { resourcesOf } from "../../bench/benchmark.ts";
-import { MAX_VALUE_CHARS } from "../../server/prepare_telemetry.ts";
 import { logsExport, nanos, spanOf, spansExport } from "../support/otlp_exports.ts";
 import { keyValues } from "../support/otlp_json.ts";
 import { claudeAnswer, claudePath, codexLine, codexPath, codexStart, jsonLines } from "../support/transcript_lines.ts";
@@ -8,6 +7,7 @@ import { countOf } from "./support/contents.ts";
 import { limitedMachine } from "./support/limits.ts";
 
 const MAX_MB = 1000;
+const MAX_VALUE_CHARS = 65_536;
 
 const nested = (depth: number) => "[".repeat(depth) + "]".repeat(depth);
 const SHAPES = { deep: nested(200_000), endless: nested(15e6), wide: `[${"{},".repeat(10e6)}{}]` };
