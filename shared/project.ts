@@ -6,6 +6,7 @@ import { RecentMap } from "./recent_map.ts";
 
 const MANIFESTS = ["go.mod", "package.json", "Cargo.toml", "pyproject.toml", "pom.xml"];
 const FRESH_MS = 2_000;
+const MAX_PATH_CHARS = 4096;
 const MAX_CACHED = 5_000;
 
 const cache = new RecentMap<string, { at: number; project: Promise<Project> }>(MAX_CACHED);
@@ -15,6 +16,8 @@ const cache = new RecentMap<string, { at: number; project: Promise<Project> }>(M
  * `cwd` itself. It never throws, and `cwd` need not exist.
  */
 export function resolveProject(cwd: string): Promise<Project> {
+  // No folder has so long a path, and a walk up it would take quadratic time.
+  if (cwd.length > MAX_PATH_CHARS) return resolveProject(cwd.slice(0, MAX_PATH_CHARS));
   const known = cache.get(cwd);
   const at = performance.now();
   if (known && at - known.at < FRESH_MS) return known.project;

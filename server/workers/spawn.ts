@@ -19,7 +19,12 @@ const OWN_LIMITS: Record<string, typeof resourceLimits> = { otlp: { ...resourceL
 export function spawnWorker<Api>(name: string): { api: Remote<Api>; terminate(): void } {
   // Only Node's workers take limits, but their own channel visits every field of a message, and every byte of a body.
   const { port1, port2 } = new MessageChannel();
-  const options = { name, resourceLimits: OWN_LIMITS[name] ?? resourceLimits, workerData: port2, transferList: [port2] } as unknown as WorkerOptions;
+  const options = {
+    name,
+    resourceLimits: OWN_LIMITS[name] ?? resourceLimits,
+    workerData: port2,
+    transferList: [port2],
+  } as unknown as WorkerOptions;
   const worker = new Worker(new URL(`./${name}.${BUNDLED ? "js" : "ts"}`, import.meta.url), options);
   worker.on("error", (error) =>
     setTimeout(() => {

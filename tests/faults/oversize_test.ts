@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { resourcesOf } from "../../bench/benchmark.ts";
 import { logsExport, nanos, spanOf, spansExport } from "../support/otlp_exports.ts";
 import { keyValues } from "../support/otlp_json.ts";
+import { Tma1 } from "../support/server.ts";
 import { claudeAnswer, claudePath, codexLine, codexPath, codexStart, jsonLines } from "../support/transcript_lines.ts";
 import { countOf } from "./support/contents.ts";
-import { limitedMachine } from "./support/limits.ts";
 
 const MAX_MB = 1000;
 const MAX_VALUE_CHARS = 65_536;
@@ -12,11 +12,11 @@ const MAX_VALUE_CHARS = 65_536;
 const nested = (depth: number) => "[".repeat(depth) + "]".repeat(depth);
 const SHAPES = { deep: nested(200_000), endless: nested(15e6), wide: `[${"{},".repeat(10e6)}{}]` };
 
-Deno.test("oversized input, under a cap on memory", async (t) => {
-  await using tma1 = limitedMachine([`--data=${3 * MAX_MB * 2 ** 20}`]);
-  await tma1.start();
+Deno.test("oversized input, in bounded memory", async (t) => {
+  await using tma1 = new Tma1();
   const step = (name: string, test: () => Promise<void>) =>
     t.step(name, async () => {
+      await tma1.restart();
       await test().catch((error) => assert.fail(`${error.stack}\n${tma1.output}`));
       assert.equal((await tma1.status()).status, "ok");
       const { peakMemory } = resourcesOf(tma1.process!.pid);
