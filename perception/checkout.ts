@@ -1,4 +1,5 @@
 import type { BuildEvent, ChangeEvent, ProfileEvent } from "./events.ts";
+import { wasStopped } from "./exit_codes.ts";
 import { inline } from "./inline.ts";
 import { normalPath } from "./paths.ts";
 import { pushRecent, RecentMap } from "../shared/recent_map.ts";
@@ -16,7 +17,7 @@ export interface BuildStatus {
   lastExitCode?: number;
   lastDurationMs?: number;
   errorsInLast30Min: number;
-  /** The first error of the latest run that had any, until a run passes. */
+  /** The first error of the latest run that had any, until a run passes or is stopped. */
   lastError?: { ts: number; message: string };
 }
 
@@ -54,7 +55,7 @@ export class Checkout {
     if (eventType === "output" && event.severity === "error") noteError(build, event);
     if (eventType !== "completed") return undefined;
 
-    if (event.exitCode === 0) build.lastError = undefined;
+    if (event.exitCode === 0 || wasStopped(event.exitCode)) build.lastError = undefined;
     else if (build.errors.length === 0) noteError(build, event);
     const { errors } = build;
     Object.assign(build, { running: false, watching: event.watching ?? false, errors: [] });

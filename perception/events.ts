@@ -34,6 +34,8 @@ export interface SessionEvent extends Omit<InSession, "agentId"> {
   cwd?: string;
   /** Filled in from `cwd` after the adapter has run. */
   project?: Project;
+  /** The key of the repository's remote, if the agent noted it. It places a session whose checkout is gone. */
+  remoteKey?: string;
   gitBranch?: string;
   /** What a person asked for. The earliest one names the session. */
   title?: string;

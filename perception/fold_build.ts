@@ -1,7 +1,7 @@
 import type { BuildEvent } from "./events.ts";
 import { AFTER_EDIT } from "./culprit.ts";
+import { wasStopped } from "./exit_codes.ts";
 import { failureKey, recordFailure, recordPass } from "./failures.ts";
-import { STOPPED_EXIT_CODES } from "./fold_tool.ts";
 import type { Session } from "./session.ts";
 import { readCommand } from "./shell/read_command.ts";
 import { type ErrorSite, readOutput } from "./shell/read_output.ts";
@@ -20,7 +20,7 @@ export function foldBuild(event: BuildEvent, errors: ErrorSite[], sessions: Sess
   for (const thread of sessions.flatMap((session) => session.threads)) {
     const last = thread.failures.get(key)?.latest;
     if (exitCode === 0) recordPass(thread, steps);
-    else if (STOPPED_EXIT_CODES.has(exitCode)) {
+    else if (wasStopped(exitCode)) {
       // A stopped watcher can never report that it has recovered.
       if (last?.unseen) thread.failures.delete(key);
     } else if (thread.lastEditAt > (last?.ts ?? ts - AFTER_EDIT) && !isRunning(thread, ts)) {

@@ -1,4 +1,5 @@
 import type { ToolEvent } from "./events.ts";
+import { wasStopped } from "./exit_codes.ts";
 import { recordFailure, recordPass } from "./failures.ts";
 import { normalPath } from "./paths.ts";
 import type { Session } from "./session.ts";
@@ -9,8 +10,6 @@ import { SECOND } from "./time.ts";
 
 /** Calls that start this close together may be running side by side. */
 const SAME_BATCH = 2 * SECOND;
-/** Ended by SIGINT, SIGKILL or SIGTERM, which says nothing of the code. */
-export const STOPPED_EXIT_CODES = new Set([130, 137, 143]);
 
 /** Folds the start or the end of a tool call into its session. `neighbours` are the sessions whose files it can touch. */
 export function foldTool(session: Session, event: ToolEvent, neighbours: Session[]): void {
@@ -79,7 +78,7 @@ function openCallId(thread: Thread, event: ToolEvent): string | undefined {
 
 function judgeRun(thread: Thread, line: string, shell: ShellCommand, event: ToolEvent, neighbours: Session[]): void {
   const { outcome, exitCode = 0, output = "", ts } = event;
-  if (shell.steps.length === 0 || shell.detaches || STOPPED_EXIT_CODES.has(exitCode)) return;
+  if (shell.steps.length === 0 || shell.detaches || wasStopped(exitCode)) return;
   if (outcome !== "ok" && outcome !== "failed") return;
   const exitedBadly = outcome === "failed" || exitCode !== 0;
   const inferred = !exitedBadly || shell.failsForOthers;

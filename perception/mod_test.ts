@@ -41,3 +41,13 @@ Deno.test("a project's last session carries forward past its first commit, but n
   assert.match(briefing(SHOP.root), /previous_session: earlier-/);
   assert.doesNotMatch(briefing("example.test/other"), /previous_session/);
 });
+
+Deno.test("a watcher that the user stops is no failed build", () => {
+  for (const exitCode of [129, 130, 143]) {
+    const stage = new Stage();
+    const agent = stage.agent();
+    stage.rebuild([{ message: "cart.ts:1 is broken" }]);
+    stage.rebuild([], exitCode);
+    assert.equal(agent.prompt("Go on")?.text, "<tma1-context>\nbuild: tsc (stopped)\n</tma1-context>");
+  }
+});

@@ -1,5 +1,6 @@
 import type { BuildStatus, Checkout } from "./checkout.ts";
 import type { ChangeEvent } from "./events.ts";
+import { wasStopped } from "./exit_codes.ts";
 import { inline } from "./inline.ts";
 import { normalPath, showPath, showPaths } from "./paths.ts";
 import { type Recap, type Session, shortId } from "./session.ts";
@@ -73,6 +74,7 @@ export function buildSection(checkout: Checkout | undefined, now: number): Secti
 
 function buildState({ tag, running, watching, lastExitCode = 0 }: BuildStatus): string {
   if (running) return `${tag} (running)`;
+  if (wasStopped(lastExitCode)) return `${tag} (stopped)`;
   return `${lastExitCode === 0 ? "✅" : "❌"} ${tag} exit=${lastExitCode}${watching ? " (watching)" : ""}`;
 }
 

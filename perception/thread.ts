@@ -95,6 +95,12 @@ export class Thread {
     const knownAt = Math.max(readAt, editedAt);
     if (knownAt === 0 && (peer || this.agentId !== undefined)) return;
     const changes = peer ? this.peerChanges : this.humanChanges;
+    if (changes.size === changes.capacity && !changes.has(path)) {
+      // A branch switch can change thousands of files, and those that the thread knew must outlast the others.
+      const unseen = changes.values().find((change) => change.knownAt === 0);
+      if (unseen) changes.delete(unseen.path);
+      else if (knownAt === 0) return;
+    }
     const change = changes.touch(
       path,
       () => ({ path, firstAt: ts, lastAt: ts, knownAt, viewBefore: { ...view }, firstAtCall: this.callCount }),

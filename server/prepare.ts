@@ -2,7 +2,7 @@
 import type { ActivityDetail, Event, MessageEvent } from "../perception/events.ts";
 import { clipJson, clipText } from "../shared/clip.ts";
 import { parseJson } from "../shared/parse_json.ts";
-import { resolveProject } from "../shared/project.ts";
+import { resolveProject, withRemote } from "../shared/project.ts";
 import { redact, redactName, redactValue } from "../shared/redact.ts";
 import { signalsIn } from "./signals.ts";
 
@@ -28,7 +28,9 @@ const lastNames = new Map<string, { name: string; safe: string }>();
 export async function prepareEvents(events: readonly Event[]): Promise<Event[]> {
   const prepared = events.map(scrub);
   for (const event of prepared) {
-    if (event.kind === "session" && event.cwd) event.project = await resolveProject(event.cwd);
+    if (event.kind === "session" && event.cwd) {
+      event.project = withRemote(await resolveProject(event.cwd), event.remoteKey);
+    }
     scrubNames(event);
   }
   return prepared.concat(signalsIn(prepared));
@@ -58,9 +60,9 @@ function safeName(field: string, name: string): string {
 function scrub(event: Event): Event {
   switch (event.kind) {
     case "session": {
-      const { kind, ts, agentSource, sessionId, cwd, gitBranch, forkedFrom } = event;
+      const { kind, ts, agentSource, sessionId, cwd, remoteKey, gitBranch, forkedFrom } = event;
       const title = head(event.title?.trim(), LIMITS.title)?.replace(/\s+/g, " ");
-      return { kind, ts, agentSource, sessionId, cwd, gitBranch, forkedFrom, title };
+      return { kind, ts, agentSource, sessionId, cwd, remoteKey, gitBranch, forkedFrom, title };
     }
     case "call":
       return event.error === undefined ? { ...event } : { ...event, error: head(event.error, LIMITS.toolInput) };

@@ -26,6 +26,13 @@ export function resolveProject(cwd: string): Promise<Project> {
   return project;
 }
 
+/** A folder that is no checkout now, such as a removed worktree, belongs to the repository that it was a checkout of. */
+export function withRemote(project: Project, remoteKey: string | undefined): Project {
+  if (remoteKey === undefined || project.key !== project.root) return project;
+  const name = basename(remoteKey);
+  return { key: remoteKey, name: project.name.toLowerCase() === name ? project.name : name, root: project.root };
+}
+
 /** As `resolveProject`, from the disk as it is now. `earlier` stands in if the folder is gone. */
 export async function identifyProject(cwd: string, earlier?: Promise<Project>): Promise<Project> {
   // Such a path was recorded on another system, and says nothing about this one's folders.

@@ -11,13 +11,14 @@ export function remoteKeyOf(config: string): string | undefined {
   for (const line of config.split("\n")) {
     if (/^\s*\[/.test(line)) remote = line.match(/^\s*\[remote\s+"(.*)"\]/i)?.[1];
     const url = line.match(/^\s*url\s*=\s*(?:"([^"]*)"|([^#;]*))/i);
-    const key = url && normalise((url[1] ?? url[2] ?? "").trim());
+    const key = url && keyOfRemote((url[1] ?? url[2] ?? "").trim());
     if (remote !== undefined && key && !keys.has(remote)) keys.set(remote, key);
   }
   return keys.get("origin") ?? keys.values().next().value;
 }
 
-function normalise(url: string): string | undefined {
+/** `host/path` of a remote's address, without its credentials. */
+export function keyOfRemote(url: string): string | undefined {
   const { host, path } = (url.match(URL_FORM) ?? url.match(SCP_FORM))?.groups ?? {};
   if (!host || !path) return undefined;
   return [host, ...path.split("/").filter(Boolean)].join("/").toLowerCase()

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
 import { eventually, Tma1 } from "./support/server.ts";
-import { claudeAnswer, claudePath, jsonLines } from "./support/transcript_lines.ts";
+import { claudeAnswer, claudePath, codexPath, codexStart, codexTotal, jsonLines } from "./support/transcript_lines.ts";
 
 Deno.test("a project keeps its history as it gains a first commit and a remote", async (t) => {
   await using tma1 = await Tma1.start();
@@ -41,6 +41,16 @@ Deno.test("a project keeps its history as it gains a first commit and a remote",
     assert.deepEqual(await tma1.query("SELECT DISTINCT project_key FROM tma1_build_events"), [
       { project_key: "example.test/team/api" },
     ]);
+  });
+
+  await t.step("a Codex session in a worktree that is gone belongs to the remote that it names", async () => {
+    const meta = { cwd: "/gone/api-fix", git: { repository_url: "git@example.test:team/api.git" } };
+    tma1.write(codexPath("in-worktree"), jsonLines(...codexStart(0, "in-worktree", meta), codexTotal(1, 900)));
+    const placed = "SELECT project, project_key FROM tma1_sessions WHERE session_id = 'in-worktree'";
+    assert.deepEqual(await eventually(async () => (await tma1.query(placed))[0]), {
+      project: "api",
+      project_key: "example.test/team/api",
+    });
   });
 
   await t.step("forgetting it leaves nothing under a former key", async () => {

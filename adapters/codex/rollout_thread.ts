@@ -1,6 +1,7 @@
 /** The lines that say whose rollout this is, and with which settings its turns run. */
 import * as v from "valibot";
 import type { ActivityType, Event } from "../../perception/events.ts";
+import { keyOfRemote } from "../../shared/project_remote.ts";
 import { amount, id, maybe, maybeText } from "../common/fields.ts";
 import { activityOf, stepOf } from "../common/line_events.ts";
 import type { Line, Reader } from "./rollout_line.ts";
@@ -16,7 +17,7 @@ const Meta = v.object({
   subagent_history_start_ordinal: maybe(v.number()),
   cwd: maybeText,
   model_provider: maybeText,
-  git: maybe(v.object({ branch: maybeText })),
+  git: maybe(v.object({ branch: maybeText, repository_url: maybeText })),
 });
 
 const TurnStart = v.object({ turn_id: maybe(id), model_context_window: maybe(amount) });
@@ -40,6 +41,7 @@ export function readMeta(payload: unknown, line: Line): Event[] {
   const sessionId = meta.session_id ?? spawnedBy ?? meta.id;
   const { cwd, forked_from_id: forkedFrom, history_base: base } = meta;
   const gitBranch = meta.git?.branch;
+  const remoteKey = keyOfRemote(meta.git?.repository_url ?? "");
   Object.assign(state, {
     threadId: meta.id,
     sessionId,
@@ -57,7 +59,16 @@ export function readMeta(payload: unknown, line: Line): Event[] {
   const agentId = sessionId === meta.id ? undefined : meta.id;
   const own = { ...line, where: { ts, agentSource, sessionId, agentId }, uuid: meta.id };
   return [
-    { kind: "session", ts, agentSource, sessionId, cwd, gitBranch, forkedFrom: agentId ? undefined : forkedFrom },
+    {
+      kind: "session",
+      ts,
+      agentSource,
+      sessionId,
+      cwd,
+      remoteKey,
+      gitBranch,
+      forkedFrom: agentId ? undefined : forkedFrom,
+    },
     agentId
       ? { ...activityOf(own, "SubagentStart"), agentType: meta.agent_role ?? "default" }
       : { ...activityOf(own, "SessionStart"), trigger: forkedFrom ? "fork" : "startup" },

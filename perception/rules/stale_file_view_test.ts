@@ -40,3 +40,13 @@ Deno.test("stale_file_view is right when the sensor reports after the agent's ne
   stage.change("b.ts", { ts });
   assert.deepEqual(agent.run("ls")!.findings.map((finding) => finding.relatedFiles), [["/code/shop/b.ts"]]);
 });
+
+Deno.test("a change to a file that the agent knew is not lost among many to files that it never saw", () => {
+  const stage = new Stage();
+  const agent = stage.agent();
+  agent.read("src/a.ts");
+  const { ts } = stage.change("src/a.ts");
+  for (let count = 0; count < 600; count++) stage.change(`pulled/${count}.ts`, { ts });
+  agent.edit("src/a.ts");
+  assert.ok(agent.kinds.includes("stale_file_view"));
+});
