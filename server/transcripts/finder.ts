@@ -5,11 +5,13 @@ import type { AgentSource } from "../../perception/events.ts";
 import { attempt } from "../../shared/attempt.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { log } from "../../shared/log.ts";
-import { isWithin } from "../../shared/paths.ts";
+import { type Environment, isWithin } from "../../shared/paths.ts";
 
 const MAX_DEPTH = 8;
 /** A database shows what it has logged only after a sync to disk, which no event follows. So it is read again. */
 const COMMIT_MS = 3000;
+/** A new folder is announced before it is watched, so a file made in between shows only to a later search. */
+const UNWATCHED_MS = 2000;
 
 export interface Root {
   agentSource: AgentSource;
@@ -32,12 +34,16 @@ export interface Sighting {
 
 /** Finds the transcripts in the agents' own folders. It follows no link below those, and so never leaves them. */
 export class Finder {
-  readonly #env = Deno.env.toObject();
   readonly #roots = new Map<string, Root>();
   /** Files that belong to a transcript of another name. */
   readonly #parts = new Map<string, Set<string>>();
+  /** When each was announced. */
+  readonly #newFolders = new Map<string, number>();
 
-  constructor(private readonly onSighting: (sighting: Sighting) => void) {}
+  constructor(
+    private readonly onSighting: (sighting: Sighting) => void,
+    private readonly env: Environment = Deno.env.toObject(),
+  ) {}
 
   get watchesAll(): boolean {
     return this.#roots.values().every(({ watcher }) => watcher);
@@ -46,7 +52,7 @@ export class Finder {
   /** Searches the agents' folders that have appeared since the last call. */
   findRoots(options: { watch: boolean }): void {
     for (const { agentSource, transcripts: source } of ADAPTERS) {
-      for (const named of source?.roots(this.#env) ?? []) {
+      for (const named of source?.roots(this.env) ?? []) {
         const path = attempt(() => Deno.realPathSync(named));
         if (path === undefined || this.#roots.has(path)) continue;
         const root: Root = { agentSource, source: source!, path };
@@ -54,6 +60,15 @@ export class Finder {
         if (options.watch) this.#watch(root);
         this.#search(root, path);
       }
+    }
+  }
+
+  /** Looks where no watch would tell of a new file. */
+  searchUnwatched(): void {
+    this.findRoots({ watch: true });
+    for (const [folder, announcedAt] of this.#newFolders) {
+      if (performance.now() - announcedAt > UNWATCHED_MS) this.#newFolders.delete(folder);
+      this.look(folder);
     }
   }
 
@@ -80,7 +95,9 @@ export class Finder {
         if (kind === "access") continue;
         // A watch does not carry over to a folder made again under the same name.
         if (paths.includes(root.path) && (kind === "remove" || kind === "rename")) return this.#forget(root);
-        for (const path of paths) if (isWithin(root.path, path)) this.#look(root, path);
+        for (const path of paths.filter((path) => isWithin(root.path, path))) {
+          if (this.#look(root, path)?.isDirectory) this.#newFolders.set(path, performance.now());
+        }
       }
     } catch (error) {
       root.watcher = undefined;
@@ -93,10 +110,11 @@ export class Finder {
     root.watcher?.close();
   }
 
-  #look(root: Root, path: string): void {
+  #look(root: Root, path: string): Deno.FileInfo | undefined {
     const info = attempt(() => Deno.lstatSync(path));
     if (info?.isDirectory) this.#search(root, path);
     else if (info?.isFile) this.#sight(root, [path]);
+    return info;
   }
 
   #search(root: Root, folder: string, depth = 0): void {

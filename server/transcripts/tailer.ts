@@ -43,8 +43,8 @@ export class Tailer {
   }
 
   progress(): TranscriptProgress {
-    // Whoever asks may have just written the first file of an agent.
-    if (this.#state === "following") this.#finder.findRoots({ watch: true });
+    // Whoever asks may have just written the first file of a folder.
+    if (this.#state === "following") this.#finder.searchUnwatched();
     return this.#backlog.progress();
   }
 
@@ -62,7 +62,7 @@ export class Tailer {
     this.#finder.findRoots({ watch: true });
     let ticks = 0;
     this.#ticker = setInterval(() => {
-      this.#finder.findRoots({ watch: true });
+      this.#finder.searchUnwatched();
       if (++ticks % SEARCH_EVERY_TICKS[this.#finder.watchesAll ? "watched" : "unwatched"] === 0) {
         this.#finder.searchAll();
       }
