@@ -25,7 +25,7 @@ export type Parsed<Flags extends Record<string, Flag>> = ReturnType<
 /** Thrown by `parseFlags` in place of a result, so that the command's help is printed. */
 export class HelpRequested extends Error {}
 
-/** @throws {UserError} for an unknown flag, a missing value, or more than `maxPositionals` other words. */
+/** @throws {UserError} for an unknown flag, a missing or second value, or more than `maxPositionals` other words. */
 export function parseFlags<const Flags extends Record<string, Flag>>(
   args: string[],
   flags: Flags,
@@ -33,11 +33,21 @@ export function parseFlags<const Flags extends Record<string, Flag>>(
 ): Parsed<Flags> {
   let parsed;
   try {
-    parsed = parseArgs({ args, options: { ...flags, help: { type: "boolean", short: "h" } }, allowPositionals: true });
+    parsed = parseArgs({
+      args,
+      options: { ...flags, help: { type: "boolean", short: "h" } },
+      allowPositionals: true,
+      tokens: true,
+    });
   } catch (error) {
     throw new UserError(`${messageOf(error).split(/\.\s/)[0]}. Add --help to see the flags.`);
   }
   if ("help" in parsed.values) throw new HelpRequested();
+  const given = parsed.tokens.flatMap((token) =>
+    token.kind === "option" && token.value !== undefined ? token.name : []
+  );
+  const repeated = given.find((name, at) => !flags[name]?.multiple && given.indexOf(name) < at);
+  if (repeated) throw new UserError(`Give --${repeated} only once. Add --help to see the flags.`);
   const extra = parsed.positionals[maxPositionals];
   if (extra !== undefined) throw new UserError(`Unexpected argument "${extra}". Add --help to see the usage.`);
   return parsed as Parsed<Flags>;

@@ -22,3 +22,11 @@ Deno.test("the exit code tells a bad flag from an unknown command", async () => 
   assert.match(badFlag.stderr, /Unknown option '--loud'.*--help/);
   for (const args of [["toString"], ["help", "nothing"]]) assert.equal((await tma1.run(args)).code, 2);
 });
+
+Deno.test("a flag that is given twice is refused, where its first value would be lost", async () => {
+  await using tma1 = new Tma1();
+  const { code, stderr } = await tma1.run(["install", "--adapter", "codex", "--adapter=claude-code"]);
+  assert.equal(code, 1);
+  assert.match(stderr, /Give --adapter only once/);
+  assert.equal((await tma1.run(["usage", "--by", "day", "--by", "model"])).code, 0);
+});

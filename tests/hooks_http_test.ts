@@ -68,3 +68,16 @@ Deno.test("the hook stream carries one session's hooks, redacted", async () => {
   ]);
   assert.match(hooks[0].prompt, /^one\n\ndata: two \[REDACTED:[\w-]+\]$/);
 });
+
+Deno.test("any tool's exit code marks a failure, but only a command's code is one", async () => {
+  await using tma1 = await Tma1.start();
+  const responses = { Bash: { code: 1 }, WebFetch: { code: 200 }, mcp__ci__run: { exitCode: 2 } };
+  for (const [tool_name, tool_response] of Object.entries(responses)) {
+    await tma1.hook(
+      hookOf("PostToolUse", { tool_name, tool_use_id: tool_name, tool_input: { command: "make" }, tool_response }),
+    );
+  }
+  assert.deepEqual(await tma1.query("SELECT tool_name FROM tma1_hook_events WHERE tool_success"), [{
+    tool_name: "WebFetch",
+  }]);
+});

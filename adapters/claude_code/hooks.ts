@@ -58,7 +58,7 @@ function toolEvent(payload: HookPayload, where: InSession, result = ""): ToolEve
 function describeResponse(body: unknown, call: ToolEvent): Partial<ToolEvent> {
   const response = v.parse(ToolResponse, body);
   // For other tools `code` is something else, such as an HTTP status.
-  const exitCode = call.action === "shell" ? response.exitCode ?? response.code : undefined;
+  const exitCode = response.exitCode ?? (call.action === "shell" ? response.code : undefined);
   const failed = response.isError || response.is_error || response.success === false || response.error || exitCode;
   return {
     outcome: response.interrupted ? "interrupted" : failed ? "failed" : "ok",

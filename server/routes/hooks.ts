@@ -5,6 +5,7 @@ import { log } from "../../shared/log.ts";
 import { parseJson, TooManyContainers } from "../../shared/parse_json.ts";
 import { readBody, TOO_LARGE } from "../body.ts";
 import type { Daemon } from "../daemon.ts";
+import { repeatFilter } from "./repeat_filter.ts";
 
 /** The hook script gives up soon after this, so later advice would be recorded as sent and never heard. */
 const REPLY_DEADLINE_MS = 300;
@@ -13,6 +14,7 @@ const REPLY_DEADLINE_MS = 300;
 export function hookRoutes(daemon: Daemon): Hono {
   const env = Deno.env.toObject();
   const decoder = new TextDecoder();
+  const isRepeat = repeatFilter();
 
   async function handle(
     request: Request,
@@ -27,6 +29,7 @@ export function hookRoutes(daemon: Daemon): Hono {
     if (!body) throw new Error(TOO_LARGE);
 
     const hook = await protocol.parse({ payload: parsePayload(decoder.decode(body)), event, receivedAt, env });
+    if (hook.events.some(isRepeat)) return "";
     const { live, recorder, sensors, settings } = daemon;
     await live.accept(hook.events);
     if (hook.opening?.channel === "session_start") await sensors.profiled();
