@@ -7,7 +7,7 @@ import { HOUR, MINUTE, SECOND } from "./time.ts";
 /** How well a call explains a change. */
 enum Claim {
   None,
-  /** It may still be running out of sight. */
+  /** It may still be running out of sight, or nothing says whether it writes. */
   Possible,
   /** It was running, and can write. */
   Running,
@@ -24,7 +24,11 @@ const LATE_IF_NAMED = 2 * SECOND;
 const EARLY = 20;
 const LONGEST_CALL = HOUR;
 const LONGEST_UNSEEN = 10 * MINUTE;
-const WRITING_TOOL = /write|edit|patch|replace|rename|move|delete|insert|format|generate|exec|worktree/i;
+const WRITING_TOOL =
+  /write|edit|patch|replace|rename|move|delete|insert|format|generate|exec|worktree|create|save|download|screenshot/i;
+/** Claude Code and Codex call one `mcp__server__tool`, and Copilot CLI `server-tool`. */
+const MCP_TOOL = /__|-/;
+const READING_TOOL = /(?<![a-z])(get|list|read|view|show|search|find|query|fetch|ask|wait)(?![a-z])/;
 
 /** Settles who made a change: the session whose tool call explains it best, else the human. */
 export function attribute(change: ChangeEvent, sessions: Iterable<Session>): ChangeEvent {
@@ -68,7 +72,7 @@ function claimOf(call: Call, { ts, project }: ChangeEvent, path: string | undefi
   const { command = "", shell } = call;
   if (!isHere && !command.includes(project.root)) return Claim.None;
   if (!(shell?.mayWrite ?? (call.action === "shell" || (call.action === "other" && isWritingTool(call))))) {
-    return Claim.None;
+    return sinceEnd <= LATE && isOpaqueTool(call) ? Claim.Possible : Claim.None;
   }
   const mentions = path === undefined ? /\b(git|gh|jj)\b/.test(command) : command.includes(baseName(path));
   if (sinceEnd <= (mentions ? LATE_IF_NAMED : LATE)) return mentions ? Claim.Mentions : Claim.Running;
@@ -79,4 +83,8 @@ function claimOf(call: Call, { ts, project }: ChangeEvent, path: string | undefi
 
 function isWritingTool({ toolName }: Call): boolean {
   return WRITING_TOOL.test(toolName) && !/todo|task|plan/i.test(toolName);
+}
+
+function isOpaqueTool({ action, toolName }: Call): boolean {
+  return action === "other" && MCP_TOOL.test(toolName) && !READING_TOOL.test(toolName);
 }

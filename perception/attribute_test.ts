@@ -78,3 +78,21 @@ Deno.test("while a background command may be running, the human is not blamed", 
   stage.wait(11 * MINUTE);
   assert.equal(by(stage.change("schema.ts")), "human");
 });
+
+Deno.test("what changes while an MCP tool runs is the human's only if the tool is one that reads", () => {
+  const expected = {
+    mcp__serena__create_text_file: "agent",
+    mcp__playwright__browser_take_screenshot: "agent",
+    mcp__shadcn__add_component: "unknown",
+    "prisma-migrate_dev": "unknown",
+    mcp__linear__list_issues: "human",
+    AskUserQuestion: "human",
+  };
+  for (const [toolName, attribution] of Object.entries(expected)) {
+    const stage = new Stage();
+    const end = stage.agent().begin({ toolName, action: "other" });
+    assert.equal(stage.change("src/a.ts").attribution, attribution, toolName);
+    end();
+    assert.equal(stage.change("src/b.ts").attribution, "human", toolName);
+  }
+});
