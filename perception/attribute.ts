@@ -24,6 +24,7 @@ const LATE_IF_NAMED = 2 * SECOND;
 const EARLY = 20;
 const LONGEST_CALL = HOUR;
 const LONGEST_UNSEEN = 10 * MINUTE;
+const OUTSIDE_PATH = /(?:\.\.|~|\$HOME|\$\{HOME\})\/(?!\.\.\/)([^\s"';&|)]{1,200})/g;
 const WRITING_TOOL =
   /write|edit|patch|replace|rename|move|delete|insert|format|generate|exec|worktree|create|save|download|screenshot/i;
 /** Claude Code and Codex call one `mcp__server__tool`, and Copilot CLI `server-tool`. */
@@ -70,7 +71,7 @@ function claimOf(call: Call, { ts, project }: ChangeEvent, path: string | undefi
     return named && sinceEnd <= LATE_IF_NAMED ? Claim.Edits : Claim.None;
   }
   const { command = "", shell } = call;
-  if (!isHere && !command.includes(project.root)) return Claim.None;
+  if (!isHere && !leadsInto(command, project.root)) return Claim.None;
   if (!(shell?.mayWrite ?? (call.action === "shell" || (call.action === "other" && isWritingTool(call))))) {
     return sinceEnd <= LATE && isOpaqueTool(call) ? Claim.Possible : Claim.None;
   }
@@ -79,6 +80,14 @@ function claimOf(call: Call, { ts, project }: ChangeEvent, path: string | undefi
   const goesOn = call.background || shell?.detaches || call.endedAt === undefined;
   if (!goesOn || sinceEnd > LONGEST_UNSEEN) return Claim.None;
   return mentions && call.outcome === "ok" ? Claim.Running : Claim.Possible;
+}
+
+/** Whether a command that runs elsewhere names the checkout: in full, or from the home folder or a parent. */
+function leadsInto(command: string, root: string): boolean {
+  return command.includes(root) || command.matchAll(OUTSIDE_PATH).some(([, path]) => {
+    const segments = path!.split("/");
+    return segments.some((_, last) => normalPath(root).endsWith(`/${segments.slice(0, last + 1).join("/")}`));
+  });
 }
 
 function isWritingTool({ toolName }: Call): boolean {

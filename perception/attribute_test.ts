@@ -96,3 +96,29 @@ Deno.test("what changes while an MCP tool runs is the human's only if the tool i
     assert.equal(stage.change("src/b.ts").attribution, "human", toolName);
   }
 });
+
+Deno.test("a program that mostly looks explains a change when it is told to write", () => {
+  const writers = [
+    "sort -uo a a",
+    "git diff --output=a",
+    `awk '{print > "a"}' b`,
+    "uniq b a",
+    "sed -n 'w a' b",
+    "out=$(make a)",
+  ];
+  const lookers = ["sort -u a", "git diff a", "awk '$1 > 2 {print}' a", "uniq -c a", "sed -n '/new /p' a", "ls $(pwd)"];
+  for (const command of [...writers, ...lookers]) {
+    const stage = new Stage();
+    stage.agent().beginShell(command);
+    assert.equal(stage.change("a").attribution, writers.includes(command) ? "agent" : "human", command);
+  }
+});
+
+Deno.test("an agent in another checkout made a change if its command leads into this one", () => {
+  const leading = ["cd ../shop && make", "git -C ../../code/shop pull", "touch ~/shop/a", "cd $HOME/code/shop; make"];
+  for (const command of [...leading, "make -C src/shop", "cd ../shopping && make"]) {
+    const stage = new Stage();
+    stage.agent("elsewhere", { key: "blog", name: "blog", root: "/code/blog" }).beginShell(command);
+    assert.equal(stage.change("a").attribution, leading.includes(command) ? "agent" : "human", command);
+  }
+});

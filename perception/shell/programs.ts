@@ -52,6 +52,17 @@ export function purposeOf([program = "", ...args]: string[]): Purpose {
   return CHORES.has(name) ? "chore" : "run";
 }
 
+/** Whether a program that mostly looks has been told to write a file. */
+export function writesBesides([program = "", ...args]: string[]): boolean {
+  const has = (pattern: RegExp): boolean => args.some((arg) => pattern.test(arg));
+  const name = programName(program);
+  if (has(/^--output(=|$)/)) return true;
+  if (name === "sort" || name === "tree") return has(/^-[a-z]*o/);
+  if (name === "awk") return has(/print[^;}]{0,200}>|^inplace$|system\(/);
+  if (name === "sed") return has(/(^|[;/\d])w \S/);
+  return name === "uniq" && args.filter((arg) => !arg.startsWith("-")).length > 1;
+}
+
 /** Whether edits are missing from the working tree after this command, given whether they were `before`. */
 export function revertsEdits([program = "", ...args]: string[], before: boolean): boolean {
   if (programName(program) !== "git") return before;

@@ -1,5 +1,5 @@
 import { resolvePath } from "../paths.ts";
-import { PAGERS, programName, type Purpose, purposeOf, revertsEdits } from "./programs.ts";
+import { PAGERS, programName, type Purpose, purposeOf, revertsEdits, writesBesides } from "./programs.ts";
 import { type SimpleCommand, splitCommand } from "./split_command.ts";
 
 /** A program whose passing or failing matters. */
@@ -65,7 +65,7 @@ export function readCommand(line: string, cwd: string): ShellCommand {
       const key = `${folder}$ ${text.replace(/^(npm|pnpm|yarn) run /, "$1 ")}`;
       read.steps.push({ key, text, folder, purpose, masked: isMasked[index] ?? false });
     }
-    read.mayWrite ||= command.redirects || purpose !== "look";
+    read.mayWrite ||= command.redirects || purpose !== "look" || writesBesides(words);
     if (read.steps.length === 0) read.reverts = revertsEdits(words, read.reverts);
     read.detaches ||= command.then === "&";
     read.waits ||= program === "sleep";
@@ -73,6 +73,9 @@ export function readCommand(line: string, cwd: string): ShellCommand {
     read.failsForOthers = !/^(exit|echo|printf|true|})$/.test(program) && (purpose === "look" || purpose === "chore") &&
       (read.steps.every((step) => step.masked) || /^(e?grep|rg|diff|test|\[|ls|git)$/.test(program));
   }
+  read.mayWrite ||= line.slice(0, MAX_LENGTH).matchAll(/\$\(([^()]*)\)/g).some(([, inner]) =>
+    readCommand(inner!, cwd).mayWrite
+  );
   // Beside a build or a test, other programs only set the scene.
   const checks = read.steps.filter((step) => step.purpose !== "run");
   return checks.length > 0 ? { ...read, steps: checks } : read;
