@@ -1,8 +1,9 @@
 import { Check, ChevronDown, Copy, Search } from "lucide-preact";
-import type { ComponentChildren, VNode } from "preact";
+import type { ButtonHTMLAttributes, ComponentChildren, VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { hrefWith, route, setParams } from "../state/route.ts";
 import { useShortcut } from "../state/use_shortcut.ts";
+import { labelOf } from "./label_of.ts";
 import { t } from "./strings.ts";
 
 export type Option<Value> = readonly [value: Value, label: string];
@@ -37,6 +38,30 @@ export function Select<Value>({ label, value, options, icon, active, onChange }:
         {options.map(([, text], at) => <option key={at} value={at}>{text}</option>)}
       </select>
     </span>
+  );
+}
+
+interface FilterSelectProps {
+  label: string;
+  param: string;
+  /** The text of the option that does not narrow. */
+  all: string;
+  names: readonly string[];
+  /** From `strings`, for names that have a translation. */
+  texts?: object;
+}
+
+/** Narrows a view to one of `names`, which lives in the URL parameter `param`. */
+export function FilterSelect({ label, param, all, names, texts = {} }: FilterSelectProps): VNode {
+  const value = route.value.params[param] ?? "";
+  return (
+    <Select
+      label={label}
+      value={value}
+      active={!!value}
+      options={[...new Set(["", ...names, value])].map((name) => [name, name ? labelOf(texts, name) : all])}
+      onChange={(name) => setParams({ [param]: name })}
+    />
   );
 }
 
@@ -83,19 +108,28 @@ export function SearchField({ label, param }: { label: string; param: string }):
   );
 }
 
-export function CopyButton({ text }: { text: string }): VNode {
+interface IconButtonProps extends ButtonHTMLAttributes {
+  label: string;
+  look?: "quiet" | "primary";
+}
+
+/** A button whose only child is an icon. */
+export function IconButton({ label, look, ...rest }: IconButtonProps): VNode {
+  return <button type="button" class={`button icon ${look ?? ""}`} title={label} aria-label={label} {...rest} />;
+}
+
+export function CopyButton({ text }: { text: string }): VNode | null {
   const [copied, setCopied] = useState(false);
-  const label = copied ? t.copied : t.copy;
+  // Over plain HTTP from another machine, browsers give a page no clipboard.
+  if (!navigator.clipboard) return null;
   return (
-    <button
-      type="button"
-      class="button quiet icon"
-      title={label}
-      aria-label={label}
+    <IconButton
+      look="quiet"
+      label={copied ? t.copied : t.copy}
       onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(true))}
       onBlur={() => setCopied(false)}
     >
       {copied ? <Check aria-hidden /> : <Copy aria-hidden />}
-    </button>
+    </IconButton>
   );
 }

@@ -1,7 +1,6 @@
 import "./feed.css";
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
-import { t } from "./strings.ts";
+import { useShowMore } from "./show_more.tsx";
 
 const MORE = 50;
 
@@ -16,16 +15,11 @@ interface FeedProps<Item> {
 
 /** A panel's list of things that take more than a line each. A child of class `headline` is an item's first line. */
 export function Feed<Item>({ items, limit, keyOf, children }: FeedProps<Item>): VNode {
-  const [extra, setExtra] = useState(0);
-  const shown = items.slice(0, limit + extra);
+  const [shown, moreButton] = useShowMore(items, limit, MORE);
   return (
     <>
       <ul class="feed">{shown.map((item, at) => <li key={keyOf?.(item) ?? at}>{children(item)}</li>)}</ul>
-      {items.length > shown.length && (
-        <button type="button" class="more" onClick={() => setExtra(extra + MORE)}>
-          {t.showMore({ count: Math.min(MORE, items.length - shown.length) })}
-        </button>
-      )}
+      {moreButton}
     </>
   );
 }

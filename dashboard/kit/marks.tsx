@@ -1,7 +1,7 @@
 /** Small things that go inside a cell or a line. */
 import type { ComponentChildren, VNode } from "preact";
 import { CopyButton } from "./controls.tsx";
-import { ago, fullTime } from "./format.ts";
+import { ago, fullTime, percent } from "./format.ts";
 
 export type Tone = "neutral" | "accent" | "good" | "warn" | "bad";
 
@@ -14,6 +14,15 @@ export function Meter({ share, tone = "accent", color }: { share: number; tone?:
   return (
     <span class={`meter ${tone}`} aria-hidden>
       <span style={{ width: `${Math.max(0, Math.min(1, share || 0)) * 100}%`, background: color }} />
+    </span>
+  );
+}
+
+/** A share of 1 as a bar and a percentage. */
+export function Share({ share, tone }: { share: number; tone?: Tone }): VNode {
+  return (
+    <span class="share">
+      <Meter share={share} tone={tone} /> {percent(share)}
     </span>
   );
 }
@@ -31,7 +40,7 @@ export function CodeBlock({ text }: { text: string }): VNode {
   return (
     <div class="code-block">
       <pre tabIndex={0}>{text}</pre>
-      {navigator.clipboard && <CopyButton text={text} />}
+      <CopyButton text={text} />
     </div>
   );
 }

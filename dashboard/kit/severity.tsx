@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { labelOf } from "./label_of.ts";
-import { Badge } from "./marks.tsx";
+import { Badge, type Tone } from "./marks.tsx";
 import { severities } from "./severity_strings.ts";
 
+export const SEVERITY_TONES: Record<string, Tone> = { high: "bad", medium: "warn" };
+
 export function Severity({ level }: { level: string }): VNode {
-  const tone = level === "high" ? "bad" : level === "medium" ? "warn" : "neutral";
-  return <Badge tone={tone}>{labelOf(severities, level)}</Badge>;
+  return <Badge tone={SEVERITY_TONES[level]}>{labelOf(severities, level)}</Badge>;
 }

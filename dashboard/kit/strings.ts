@@ -17,6 +17,5 @@ export const t = strings({
   image: ["Image", "图片", "Imagen"],
   before: ["vs {value} before", "上期 {value}", "antes {value}"],
   total: ["Total", "合计", "Total"],
-  other: ["Other", "其他", "Otros"],
   genAiApps: ["GenAI apps", "GenAI 应用", "Apps de GenAI"],
 });

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { navigate } from "../state/route.ts";
 import type { Format } from "./format.ts";
-import { t } from "./strings.ts";
+import { useShowMore } from "./show_more.tsx";
 
 export interface Column<Row> {
   label: string;
@@ -42,9 +42,8 @@ const MORE_ROWS = 100;
 
 export function Table<Row>({ label, columns, rows, href, limit = MORE_ROWS }: TableProps<Row>): VNode {
   const [sort, setSort] = useState<{ at: number; descending: boolean }>();
-  const [extra, setExtra] = useState(0);
   const sortBy = sort && columns[sort.at]?.sortBy;
-  const shown = (sortBy ? sorted(rows, sortBy, sort.descending) : rows).slice(0, limit + extra);
+  const [shown, moreButton] = useShowMore(sortBy ? sorted(rows, sortBy, sort.descending) : rows, limit, MORE_ROWS);
   const growing = columns.filter(({ grow }) => grow).length;
 
   const headings = columns.map((column, at) => {
@@ -68,11 +67,7 @@ export function Table<Row>({ label, columns, rows, href, limit = MORE_ROWS }: Ta
           <tbody>{shown.map((row, at) => <TableRow key={at} row={row} columns={columns} link={href?.(row)} />)}</tbody>
         </table>
       </div>
-      {rows.length > shown.length && (
-        <button type="button" class="more" onClick={() => setExtra(extra + MORE_ROWS)}>
-          {t.showMore({ count: Math.min(MORE_ROWS, rows.length - shown.length) })}
-        </button>
-      )}
+      {moreButton}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { Clock, RefreshCw } from "lucide-preact";
 import type { VNode } from "preact";
-import { type Option, Select } from "../kit/controls.tsx";
+import { IconButton, type Option, Select } from "../kit/controls.tsx";
 import { duration } from "../kit/format.ts";
 import { refresh } from "../state/clock.ts";
 import { customPeriod, filter, range } from "../state/filter.ts";
@@ -26,9 +26,9 @@ export function PeriodControls(): VNode {
       {custom && <EndField period={custom} end="since" />}
       {custom && <EndField period={custom} end="until" />}
       <span class="joined">
-        <button type="button" class="button icon" title={t.refresh} aria-label={t.refresh} onClick={refresh}>
+        <IconButton label={t.refresh} onClick={refresh}>
           <RefreshCw aria-hidden />
-        </button>
+        </IconButton>
         <Select
           label={t.autoRefresh}
           value={refreshInterval.value}

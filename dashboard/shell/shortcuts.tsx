@@ -1,6 +1,7 @@
 import { Keyboard } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import { IconButton } from "../kit/controls.tsx";
 import { Facts } from "../kit/marks.tsx";
 import { PAGES } from "../pages/registry.ts";
 import { refresh } from "../state/clock.ts";
@@ -26,15 +27,9 @@ export function Shortcuts(): VNode {
   const keys = (...names: string[]): VNode[] => names.map((name) => <kbd key={name}>{name.toUpperCase()}</kbd>);
   return (
     <>
-      <button
-        type="button"
-        class="button icon"
-        title={t.shortcuts}
-        aria-label={t.shortcuts}
-        onClick={() => dialog.current!.showModal()}
-      >
+      <IconButton label={t.shortcuts} onClick={() => dialog.current!.showModal()}>
         <Keyboard aria-hidden />
-      </button>
+      </IconButton>
       <dialog ref={dialog} aria-label={t.shortcuts}>
         <h2>{t.shortcuts}</h2>
         <Facts

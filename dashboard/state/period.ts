@@ -50,6 +50,10 @@ export function bucketEdges({ since, until }: Period): number[] {
   return edges;
 }
 
+export function timeZone(): string {
+  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
 export function startOfDay(time: number): number {
   return new Date(time).setHours(0, 0, 0, 0);
 }

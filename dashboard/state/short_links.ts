@@ -1,10 +1,12 @@
 import { RANGES } from "./period.ts";
 import type { Route } from "./route.ts";
 
-const AGENTS = new Map([["claude-code", "claude_code"], ["codex", "codex"], ["copilot-cli", "copilot_cli"], [
-  "openclaw",
-  "openclaw",
-]]);
+const AGENTS = new Map([
+  ["claude-code", "claude_code"],
+  ["codex", "codex"],
+  ["copilot-cli", "copilot_cli"],
+  ["openclaw", "openclaw"],
+]);
 const PAGES_OF_TABS = new Map([["tools", "performance"]]);
 
 /** Reads the short form `#<page or agent>[/<page>][/<range>]`, as in `#codex/cost/7d`. */

@@ -6,12 +6,12 @@ import {
 } from "../../../proto/gen/tma1/v1/anomalies_pb.ts";
 import { count, percent, UNKNOWN, weekday } from "../../kit/format.ts";
 import { labelOf } from "../../kit/label_of.ts";
-import { Badge, Meter } from "../../kit/marks.tsx";
+import { Badge, Share } from "../../kit/marks.tsx";
 import { DataPanel } from "../../kit/panel.tsx";
 import { type Column, numberColumn, Table } from "../../kit/table.tsx";
 import { api } from "../../state/api.ts";
 import { now } from "../../state/clock.ts";
-import { addDays, startOfDay } from "../../state/period.ts";
+import { addDays, startOfDay, timeZone } from "../../state/period.ts";
 import { href } from "../../state/route.ts";
 import { useData } from "../../state/use_data.ts";
 import { rules } from "./rule_strings.ts";
@@ -33,7 +33,7 @@ async function loadQuality(request: { timeZone: string }, options: { signal: Abo
 
 /** Whether each rule is rare, and whether it is heeded. */
 export function Rules(): VNode {
-  const data = useData(loadQuality, { timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+  const data = useData(loadQuality, { timeZone: timeZone() });
   return (
     <DataPanel
       title={t.rules}
@@ -82,11 +82,7 @@ function RuleTable({ budget: { days, rows, totalsByKind }, follow: { byKind } }:
       cell(kind): VNode | string {
         const rate = rateOf(kind);
         if (rate === undefined) return UNKNOWN;
-        return (
-          <span class="share">
-            <Meter share={rate} tone={rate < HEEDED ? "warn" : "accent"} /> {percent(rate)}
-          </span>
-        );
+        return <Share share={rate} tone={rate < HEEDED ? "warn" : "accent"} />;
       },
     }),
   ];

@@ -3,7 +3,7 @@ import type { UsageReport, UsageRow } from "../../../proto/gen/tma1/v1/usage_pb.
 import { Agent } from "../../kit/agent.tsx";
 import { Tabs } from "../../kit/controls.tsx";
 import { compact, cost, count, percent } from "../../kit/format.ts";
-import { Meter } from "../../kit/marks.tsx";
+import { Share } from "../../kit/marks.tsx";
 import { DataPanel } from "../../kit/panel.tsx";
 import { type Column, numberColumn, Table } from "../../kit/table.tsx";
 import { paramOf } from "../../state/route.ts";
@@ -63,11 +63,7 @@ function columnsOf(dimension: Dimension, { totals }: UsageReport): Column<UsageR
       minor: true,
       cell: ({ usage }) => {
         const share = (usage!.costUsd ?? NaN) / totals!.costUsd!;
-        return (
-          <span class="share">
-            <Meter share={share} /> {percent(share)}
-          </span>
-        );
+        return <Share share={share} />;
       },
     },
   ];

@@ -27,10 +27,11 @@ export function PacePanel({ pace }: { pace: Data<Pace> }): VNode {
       {({ today, month, perDay, monthEnd }) => (
         <div class="stack figures">
           <Facts
-            facts={[[t.lastHour, cost(pace.value?.lastHour?.costUsd)], [t.today, cost(today)], [
-              t.thisMonth,
-              cost(month),
-            ]]}
+            facts={[
+              [t.lastHour, cost(pace.value?.lastHour?.costUsd)],
+              [t.today, cost(today)],
+              [t.thisMonth, cost(month)],
+            ]}
           />
           <h3>{t.atThisPace}</h3>
           <Facts

@@ -4,7 +4,7 @@ import { clock, weekday } from "../../kit/format.ts";
 import { DataPanel } from "../../kit/panel.tsx";
 import { api } from "../../state/api.ts";
 import { filter } from "../../state/filter.ts";
-import { DAY } from "../../state/period.ts";
+import { DAY, timeZone } from "../../state/period.ts";
 import { useData } from "../../state/use_data.ts";
 import { t } from "./strings.ts";
 
@@ -18,7 +18,7 @@ export function Heatmap(): VNode {
   const isShort = until - since < 6 * DAY;
   const data = useData(api(OverviewService).getWeekPattern, {
     filter: { ...filter.value, since: isShort ? until - 28 * DAY : since },
-    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    timeZone: timeZone(),
   });
   return (
     <DataPanel

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { PermissionWait, ToolFigures, ToolRun } from "../../../proto/gen/tma1/v1/performance_pb.ts";
 import { Agent } from "../../kit/agent.tsx";
 import { count, duration, percent } from "../../kit/format.ts";
-import { Meter, Time } from "../../kit/marks.tsx";
+import { Share, Time } from "../../kit/marks.tsx";
 import { Empty } from "../../kit/states.tsx";
 import { type Column, numberColumn, Table } from "../../kit/table.tsx";
 import { sessionHref } from "../../state/route.ts";
@@ -16,11 +16,7 @@ export function ToolTable({ tools }: { tools: ToolFigures[] }): VNode {
     numberColumn(t.failed, ({ failed }) => failed, count),
     numberColumn(t.failureRate, rate, percent, {
       minor: true,
-      cell: (tool) => (
-        <span class="share">
-          <Meter share={rate(tool)} tone="bad" /> {percent(rate(tool))}
-        </span>
-      ),
+      cell: (tool) => <Share share={rate(tool)} tone="bad" />,
     }),
     ...timeColumns(),
   ];

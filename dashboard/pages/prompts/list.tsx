@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Reviewer, ScoredPrompt } from "../../../proto/gen/tma1/v1/prompts_pb.ts";
 import { Agent } from "../../kit/agent.tsx";
-import { type Option, Select } from "../../kit/controls.tsx";
+import { FilterSelect, Select } from "../../kit/controls.tsx";
 import { Feed } from "../../kit/feed.tsx";
 import { cost, count } from "../../kit/format.ts";
 import { labelOf } from "../../kit/label_of.ts";
@@ -34,15 +34,15 @@ export function PromptList({ prompts, reviewer }: { prompts: ScoredPrompt[]; rev
     grouped(prompts, namesOf).map(([name]) => name);
   const actions = (
     <div class="row">
-      <Narrow param="tier" label={t.tier} all={t.allTiers} texts={tiers} names={TIERS.map(({ name }) => name)} />
-      <Narrow
+      <FilterSelect param="tier" label={t.tier} all={t.allTiers} texts={tiers} names={TIERS.map(({ name }) => name)} />
+      <FilterSelect
         param="intent"
         label={t.patterns}
         all={t.allIntents}
         texts={intents}
         names={present(({ intent }) => [intent])}
       />
-      <Narrow
+      <FilterSelect
         param="suggestion"
         label={t.suggestions}
         all={t.allSuggestions}
@@ -67,24 +67,6 @@ export function PromptList({ prompts, reviewer }: { prompts: ScoredPrompt[]; rev
           </Feed>
         )}
     </Panel>
-  );
-}
-
-function Narrow(
-  { param, label, all, texts, names }: Record<"param" | "label" | "all", string> & { texts: object; names: string[] },
-): VNode {
-  const value = route.value.params[param] ?? "";
-  const options = [...new Set(["", ...names, value])].map((
-    name,
-  ): Option<string> => [name, name ? labelOf(texts, name) : all]);
-  return (
-    <Select
-      label={label}
-      value={value}
-      options={options}
-      active={!!value}
-      onChange={(name) => setParams({ [param]: name })}
-    />
   );
 }
 

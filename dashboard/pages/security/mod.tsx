@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { SecurityService, type SecuritySignal } from "../../../proto/gen/tma1/v1/security_pb.ts";
 import { Agent } from "../../kit/agent.tsx";
 import { TimeChart } from "../../kit/chart/chart.tsx";
-import { Select, Tabs } from "../../kit/controls.tsx";
+import { FilterSelect, Tabs } from "../../kit/controls.tsx";
 import { Feed } from "../../kit/feed.tsx";
 import { compact, count } from "../../kit/format.ts";
 import { labelOf } from "../../kit/label_of.ts";
@@ -14,12 +14,13 @@ import { severities } from "../../kit/severity_strings.ts";
 import { Stat, Stats } from "../../kit/stat.tsx";
 import { api } from "../../state/api.ts";
 import { filter } from "../../state/filter.ts";
-import { hrefWith, paramOf, route, sessionHref, setParams } from "../../state/route.ts";
+import { hrefWith, paramOf, route, sessionHref } from "../../state/route.ts";
 import { perBucket, useBucketed } from "../../state/use_bucketed.ts";
 import { useData } from "../../state/use_data.ts";
 import { categories, caveats, labels, rankings, t } from "./strings.ts";
 
 const CATEGORIES = ["command", "fetch", "injection", "secret"] as const;
+const LEVELS = ["high", "medium", "low"] as const;
 const RANKED = 6;
 
 type Category = (typeof CATEGORIES)[number];
@@ -77,21 +78,12 @@ export default function Security(): VNode {
 function Latest({ category, found }: { category: Category; found: string[] }): VNode {
   const label = route.value.params[category] ?? "";
   const graded = category === "command" || category === "injection";
-  const severity = graded ? paramOf("severity", ["", "high", "medium", "low"]) : "";
+  const severity = graded ? paramOf("severity", ["", ...LEVELS]) : "";
   const data = useData(api(SecurityService).listSignals, { filter: filter.value, category, label, severity });
-  const levels = [["", t.all], ["high", severities.high], ["medium", severities.medium], [
-    "low",
-    severities.low,
-  ]] as const;
+  const levels = [["", t.all] as const, ...LEVELS.map((level) => [level, severities[level]] as const)];
   const actions = (
     <div class="row">
-      <Select
-        label={rankings[category]}
-        value={label}
-        active={!!label}
-        options={[...new Set(["", ...found, label])].map((one) => [one, one ? labelOf(labels, one) : t.everything])}
-        onChange={(one) => setParams({ [category]: one })}
-      />
+      <FilterSelect param={category} label={rankings[category]} all={t.everything} texts={labels} names={found} />
       {graded && <Tabs small label={t.severity} param="severity" value={severity} options={levels} />}
     </div>
   );

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import type { SessionState, Told, ToolStep } from "../../../proto/gen/tma1/v1/replay_pb.ts";
 import { duration, fullTime } from "../../kit/format.ts";
-import { Badge, type Tone } from "../../kit/marks.tsx";
+import { Badge } from "../../kit/marks.tsx";
 import { pageOffset, Pager } from "../../kit/pager.tsx";
+import { SEVERITY_TONES } from "../../kit/severity.tsx";
 import { Empty } from "../../kit/states.tsx";
 import { sessionHref } from "../../state/route.ts";
 import { adviceText, channelName, Outcome, ToolIcon } from "./marks.tsx";
@@ -12,7 +13,6 @@ import { subjectOf, threadName } from "./use_session.ts";
 
 const PAGE_SIZE = 20;
 const NEXT_CALLS = 5;
-const TONES: Record<string, Tone> = { high: "bad", medium: "warn" };
 
 export function AdviceView({ session, timeline }: ViewProps): VNode {
   const { advice } = timeline;
@@ -31,16 +31,14 @@ export function AdviceView({ session, timeline }: ViewProps): VNode {
 function Advice({ told, session, timeline }: ViewProps & { told: Told }): VNode {
   const { ts, agentId, channel, text, toolUseId, findings } = told;
   const cause = timeline.tools.find((tool) => tool.toolUseId === toolUseId);
-  const next = timeline.tools.filter((tool) => tool.agentId === agentId && tool.ts >= ts && tool !== cause).slice(
-    0,
-    NEXT_CALLS,
-  );
+  const later = timeline.tools.filter((tool) => tool.agentId === agentId && tool.ts >= ts && tool !== cause);
+  const next = later.slice(0, NEXT_CALLS);
   return (
     <article class="panel told">
       <header>
         <h3>{channelName(channel)}</h3>
         {agentId && <span class="note">{threadName(session.subagents, agentId)}</span>}
-        {findings.map(({ kind, severity }, at) => <Badge key={at} tone={TONES[severity]}>{kind}</Badge>)}
+        {findings.map(({ kind, severity }, at) => <Badge key={at} tone={SEVERITY_TONES[severity]}>{kind}</Badge>)}
         <div class="actions">
           <time class="note">{fullTime(ts)}</time>
           <a class="button" href={sessionHref(session.head!.sessionId, ts)}>{t.showInConversation}</a>

@@ -2,7 +2,7 @@ import "./agents.css";
 import { Pause, Play } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { Select } from "../../kit/controls.tsx";
+import { IconButton, Select } from "../../kit/controls.tsx";
 import { fullTime } from "../../kit/format.ts";
 import { Panel } from "../../kit/panel.tsx";
 import { Empty } from "../../kit/states.tsx";
@@ -48,15 +48,9 @@ export function AgentsView({ session, timeline }: ViewProps): VNode {
   return (
     <Panel title={t.agentsTab} note={session.subagents.length === 0 && t.noSubagents}>
       <div class="row scrubber">
-        <button
-          type="button"
-          class="button primary icon"
-          title={label}
-          aria-label={label}
-          onClick={playing ? () => rest(position) : play}
-        >
+        <IconButton look="primary" label={label} onClick={playing ? () => rest(position) : play}>
           {playing ? <Pause aria-hidden /> : <Play aria-hidden />}
-        </button>
+        </IconButton>
         <input
           type="range"
           aria-label={t.moment}

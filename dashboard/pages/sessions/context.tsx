@@ -96,11 +96,11 @@ function modelOf({ model, purpose, error }: CallStep): VNode {
 }
 
 function Growth({ calls, restarts }: { calls: CallStep[]; restarts: ReadonlySet<CallStep | undefined> }): VNode {
-  const parts = [["cacheRead", "cacheReadTokens", 0], ["cacheWrite", "cacheCreationTokens", 1], [
-    "uncached",
-    "inputTokens",
-    3,
-  ]] as const;
+  const parts = [
+    ["cacheRead", "cacheReadTokens", 0],
+    ["cacheWrite", "cacheCreationTokens", 1],
+    ["uncached", "inputTokens", 3],
+  ] as const;
   const series = parts.map(([name, field, color]) => ({
     label: t[name],
     color: seriesColor(color),

@@ -78,7 +78,7 @@ function Heading({ session: { head, totals, live } }: { session: SessionState })
         {forkedFrom && <a class="link" href={sessionHref(forkedFrom)}>{t.forkedFrom}</a>}
         <span class="with-icon">
           <code>{sessionId}</code>
-          {navigator.clipboard && <CopyButton text={sessionId} />}
+          <CopyButton text={sessionId} />
         </span>
       </div>
     </div>

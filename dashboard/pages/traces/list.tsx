@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { TelemetryService, type TraceSummary } from "../../../proto/gen/tma1/v1/telemetry_pb.ts";
-import { SearchField, Select, Tabs } from "../../kit/controls.tsx";
+import { FilterSelect, SearchField, Tabs } from "../../kit/controls.tsx";
 import { compact, cost, count, duration, UNKNOWN } from "../../kit/format.ts";
 import { Badge, Meter, Time } from "../../kit/marks.tsx";
 import { pageOffset, Pager } from "../../kit/pager.tsx";
@@ -9,7 +9,7 @@ import { NothingMatches } from "../../kit/states.tsx";
 import { type Column, Table } from "../../kit/table.tsx";
 import { api } from "../../state/api.ts";
 import { filter } from "../../state/filter.ts";
-import { href, paramOf, route, setParams } from "../../state/route.ts";
+import { href, paramOf, route } from "../../state/route.ts";
 import { useData } from "../../state/use_data.ts";
 import { t } from "./strings.ts";
 
@@ -48,8 +48,8 @@ export function TraceList(): VNode {
     <>
       <div class="row">
         <SearchField label={t.search} param="q" />
-        <Choice param="service" label={t.service} all={t.allServices} names={services} />
-        <Choice param="name" label={t.spanName} all={t.allSpans} names={spanNames} />
+        <FilterSelect param="service" label={t.service} all={t.allServices} names={services} />
+        <FilterSelect param="name" label={t.spanName} all={t.allSpans} names={spanNames} />
         <Tabs small label={t.status} param="status" value={status} options={STATUSES.map((one) => [one, t[one]])} />
       </div>
       <DataPanel
@@ -74,20 +74,6 @@ export function TraceList(): VNode {
       </DataPanel>
       {!!total && <Pager size={PAGE_SIZE} total={total} />}
     </>
-  );
-}
-
-function Choice({ param, label, all, names }: Record<"param" | "label" | "all", string> & { names: string[] }): VNode {
-  const value = route.value.params[param] ?? "";
-  const options = [...new Set(["", ...names, value])].map((one) => [one, one || all] as const);
-  return (
-    <Select
-      label={label}
-      value={value}
-      active={!!value}
-      options={options}
-      onChange={(one) => setParams({ [param]: one })}
-    />
   );
 }
 

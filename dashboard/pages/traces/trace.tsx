@@ -38,7 +38,7 @@ function Detail({ trace: { summary, spans, sessionId } }: { trace: Trace }): VNo
           {sessionId && <a class="link" href={sessionHref(sessionId, Math.floor(startedAt))}>{t.openSession}</a>}
           <span class="with-icon">
             <code>{traceId}</code>
-            {navigator.clipboard && <CopyButton text={traceId} />}
+            <CopyButton text={traceId} />
           </span>
         </div>
       </div>

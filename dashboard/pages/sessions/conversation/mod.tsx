@@ -2,7 +2,7 @@ import "./conversation.css";
 import { ArrowDownToLine, ArrowUpToLine } from "lucide-preact";
 import type { VNode } from "preact";
 import type { SessionState } from "../../../../proto/gen/tma1/v1/replay_pb.ts";
-import { SearchField, Tabs } from "../../../kit/controls.tsx";
+import { IconButton, SearchField, Tabs } from "../../../kit/controls.tsx";
 import { paramOf, route } from "../../../state/route.ts";
 import { chosenThread, ThreadSelect } from "../marks.tsx";
 import { t } from "../strings.ts";
@@ -29,18 +29,12 @@ export function Conversation({ session }: { session: SessionState }): VNode {
           <ThreadSelect session={session} all />
           <div class="actions">
             <SearchField label={t.findHere} param="q" />
-            <button
-              type="button"
-              class="button icon"
-              title={t.toStart}
-              aria-label={t.toStart}
-              onClick={() => scrollTo(0, 0)}
-            >
+            <IconButton label={t.toStart} onClick={() => scrollTo(0, 0)}>
               <ArrowUpToLine aria-hidden />
-            </button>
-            <button type="button" class="button icon" title={t.toEnd} aria-label={t.toEnd} onClick={scrollToEnd}>
+            </IconButton>
+            <IconButton label={t.toEnd} onClick={scrollToEnd}>
               <ArrowDownToLine aria-hidden />
-            </button>
+            </IconButton>
           </div>
         </header>
         <EntryList key={JSON.stringify(choice)} session={session} choice={choice} />
