@@ -15,9 +15,7 @@ const BOOKKEEPING = ["tma1_transcripts", "tma1_forgotten", "tma1_schema_version"
 
 async function forget(tma1: Tma1, ...args: string[]) {
   if (tma1.process) await tma1.settled();
-  const { code, stdout, stderr } = await tma1.run(["forget", ...args]);
-  assert.equal(code, 0, stderr);
-  return stdout;
+  return await tma1.succeed("forget", ...args);
 }
 
 async function tablesHolding(tma1: Tma1, text: string) {
@@ -58,7 +56,7 @@ Deno.test("forgetting a recorded session leaves none of it, and nothing else cha
   await new Recording("claude-code/edit-and-failing-tests").deliver(tma1, "transcripts", "otlp", "hooks");
   const kept = new Set(await sessionIds(tma1));
   const counts = await tally(tma1);
-  const spans = async () => (await tma1.query("SELECT count(*) AS n FROM opentelemetry_traces"))[0].n;
+  const spans = () => tma1.count("opentelemetry_traces");
 
   for (
     const name of [

@@ -5,7 +5,6 @@ import { sendHead } from "./support/raw_http.ts";
 import { Tma1 } from "./support/server.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
-const count = async (tma1, table) => (await tma1.query(`SELECT count(*) AS n FROM ${table}`))[0].n;
 const bytesOf = (value) => new TextEncoder().encode(JSON.stringify(value));
 
 Deno.test("OTLP is taken at both paths, plain, gzipped or chunked, and a retry adds nothing", async () => {
@@ -21,11 +20,11 @@ Deno.test("OTLP is taken at both paths, plain, gzipped or chunked, and a retry a
     await post("/v1/traces", gzipSync(exportOf(3)), { "content-encoding": "gzip" });
     await post("/v1/traces", ReadableStream.from([exportOf(4).slice(0, 9), exportOf(4).slice(9)]));
   }
-  assert.equal(await count(tma1, "opentelemetry_traces"), 4);
+  assert.equal(await tma1.count("opentelemetry_traces"), 4);
 
   const twin = { timeUnixNano: nanos(Date.UTC(2027, 0, 2)), body: { stringValue: "tick" } };
   await Promise.all([1, 2, 3].map(() => tma1.otlp("logs", logsExport([twin, twin]))));
-  assert.equal(await count(tma1, "opentelemetry_logs"), 2);
+  assert.equal(await tma1.count("opentelemetry_logs"), 2);
   assert.equal((await tma1.otlp("metrics", new Uint8Array())).status, 200);
 });
 
@@ -33,7 +32,7 @@ Deno.test("an OTLP export that got a 200 survives kill -9", async () => {
   await using tma1 = await Tma1.start();
   assert.equal((await tma1.otlp("traces", spansExport([spanOf(1), spanOf(2)]))).status, 200);
   await tma1.restart("SIGKILL");
-  assert.equal(await count(tma1, "opentelemetry_traces"), 2);
+  assert.equal(await tma1.count("opentelemetry_traces"), 2);
 });
 
 Deno.test("bad OTLP gets the status of the spec and a message, and loses nothing else", async () => {
@@ -59,5 +58,5 @@ Deno.test("bad OTLP gets the status of the spec and a message, and loses nothing
   const partial = await tma1.otlp("traces", spansExport([spanOf(1), { ...spanOf(2), spanId: "" }]));
   assert.equal(partial.status, 200);
   assert.equal(JSON.parse(partial.text).partialSuccess.rejectedSpans, "1");
-  assert.equal(await count(tma1, "opentelemetry_traces"), 1);
+  assert.equal(await tma1.count("opentelemetry_traces"), 1);
 });

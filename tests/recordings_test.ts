@@ -128,7 +128,7 @@ for (const source of ["transcripts", "otlp"] as const) {
 
 Deno.test("hooks alone give every event, and Codex's also its calls", async (t) => {
   await using tma1 = await Tma1.start();
-  const events = async () => Number((await tma1.query("SELECT count(*) AS n FROM tma1_hook_events"))[0].n);
+  const events = () => tma1.count("tma1_hook_events");
   for (const recording of recordings.filter(({ expected }) => expected.hook_events)) {
     await t.step(recording.name, async () => {
       const { hook_events, totals_in_rollouts = { calls: 0, total: 0 } } = recording.expected;

@@ -6,9 +6,7 @@ import { Tma1 } from "./support/server.ts";
 const FAILING = new Recording("claude-code/edit-and-failing-tests");
 
 async function replay(tma1: Tma1, ...args: string[]) {
-  const { code, stdout, stderr } = await tma1.run(["replay", "--json", ...args]);
-  assert.equal(code, 0, stderr);
-  return JSON.parse(stdout);
+  return JSON.parse(await tma1.succeed("replay", "--json", ...args));
 }
 
 for (const agent of ["claude-code", "codex", "copilot-cli"]) {

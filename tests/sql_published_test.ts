@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { clientOf } from "../proto/client.ts";
 import { SqlService } from "../proto/gen/tma1/v1/sql_pb.ts";
+import { nanos } from "./support/otlp_exports.ts";
 import { exportOf, keyValues } from "./support/otlp_json.ts";
 import { Recording } from "./support/recordings.ts";
 import { Tma1 } from "./support/server.ts";
@@ -94,8 +95,6 @@ const EXAMPLES = [
   ...readFileSync(new URL("../docs/sql.md", import.meta.url), "utf8").matchAll(/```sql\r?\n([^]*?)```/g),
 ]
   .map(([, statement]) => statement!);
-
-const nanos = (epochMs: number) => `${epochMs}000000`;
 
 Deno.test("the published SQL", async (t) => {
   await using tma1 = await Tma1.start();

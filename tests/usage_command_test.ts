@@ -21,7 +21,7 @@ async function columns(tma1: Tma1, flags: string, ...names: string[]) {
 }
 
 function answer(id: string, timestamp: string, model: string, input: number, line: object = {}) {
-  const plain = claudeAnswer(id, input, 0, { timestamp, cwd: "/work/shop", gitBranch: "main", ...line });
+  const plain = claudeAnswer(id, input, 0, { timestamp, cwd: "/code/shop", gitBranch: "main", ...line });
   return { ...plain, message: { ...plain.message, model } };
 }
 
@@ -38,7 +38,7 @@ Deno.test("tma1 usage with a server", async (t) => {
   );
   tma1.write(
     claudePath("two"),
-    jsonLines(answer("d", "2026-05-01T00:00:00Z", "alpha-2", MILLION, { cwd: "/work/blog" })),
+    jsonLines(answer("d", "2026-05-01T00:00:00Z", "alpha-2", MILLION, { cwd: "/code/blog" })),
   );
   tma1.write(claudePath("three"), jsonLines(answer("e", "2026-03-09T03:30:00Z", "claude-haiku-4-5", MILLION)));
   await tma1.start();

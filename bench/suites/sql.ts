@@ -10,12 +10,7 @@ const PER_SPAN = 100;
 /** A user's SQL on an empty store, and after a sender has made up a new name for every attribute and metric. */
 export default async function* (): AsyncGenerator<Figure> {
   await using tma1 = await Tma1.start();
-  async function rowsOf(sql: string): Promise<unknown[][]> {
-    const response = await fetch(`${tma1.url}/api/query`, { method: "POST", body: JSON.stringify({ sql }) });
-    const { output, error } = await response.json();
-    assert.ifError(error);
-    return output[0].records.rows;
-  }
+  const rowsOf = async (sql: string): Promise<unknown[][]> => (await tma1.records(sql)).rows;
   const count = "SELECT count(*) FROM tma1_llm_calls";
   yield { what: "A small query, over HTTP", measured: ms(await medianTime(50, () => rowsOf(count))) };
   yield {

@@ -3,7 +3,6 @@ import { globSync } from "node:fs";
 import { eventually, Tma1 } from "../support/server.ts";
 import { ShopSession } from "../support/shop_session.ts";
 import { Agent } from "./support/agent.ts";
-import { countOf } from "./support/contents.ts";
 
 const DAY_SECONDS = 86_400;
 
@@ -25,7 +24,7 @@ Deno.test("recording, sensors and advice go on through jumps of the clock", asyn
     setClock(seconds);
     const now = Date.now() + seconds * 1000;
     await agent.step(new Date(now));
-    assert.equal(await countOf(tma1, "tma1_llm_calls"), agent.calls);
+    assert.equal(await tma1.count("tma1_llm_calls"), agent.calls);
 
     await session.hook("UserPromptSubmit", { prompt: `Round ${round}` });
     const [{ at }] = await tma1.query(`SELECT epoch_ms(ts) AS at FROM tma1_activity WHERE message = 'Round ${round}'`);
@@ -34,7 +33,7 @@ Deno.test("recording, sensors and advice go on through jumps of the clock", asyn
     await eventually(
       async () => {
         if (writes++ % 20 === 0) session.write({ [`round_${round}_${writes}.ts`]: "x" });
-        return await countOf(tma1, `tma1_external_changes WHERE file_path LIKE '%round\\_${round}%' ESCAPE '\\'`) > 0;
+        return await tma1.count(`tma1_external_changes WHERE file_path LIKE '%round\\_${round}%' ESCAPE '\\'`) > 0;
       },
       `a change to be seen in round ${round}`,
       20_000,
@@ -49,6 +48,6 @@ Deno.test("recording, sensors and advice go on through jumps of the clock", asyn
     assert.equal(await session.hook("Stop"), "");
   }
   await tma1.restart();
-  assert.equal(await countOf(tma1, "tma1_llm_calls"), agent.calls);
+  assert.equal(await tma1.count("tma1_llm_calls"), agent.calls);
   assert.doesNotMatch(tma1.output, /"level":"(warn|error)"/);
 });

@@ -4,7 +4,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Flood } from "../../bench/otlp_flood.ts";
 import { eventually } from "../support/server.ts";
 import { Agent } from "./support/agent.ts";
-import { countOf } from "./support/contents.ts";
 import { limitedMachine } from "./support/limits.ts";
 import { times } from "./support/scale.ts";
 
@@ -27,8 +26,8 @@ Deno.test("a server with 256 file descriptors", async (t) => {
       ),
       [{ n: steps, agents: 50 }],
     );
-    assert.equal(await countOf(tma1, "tma1_activity WHERE origin = 'hook' AND event_type = 'SessionStart'"), 50);
-    assert.equal(await countOf(tma1, "tma1_project_state WHERE project LIKE 'project-%'"), 50);
+    assert.equal(await tma1.count("tma1_activity WHERE origin = 'hook' AND event_type = 'SessionStart'"), 50);
+    assert.equal(await tma1.count("tma1_project_state WHERE project LIKE 'project-%'"), 50);
   });
 
   await t.step("cuts off a reader of the hook stream that has stalled", async () => {
@@ -39,7 +38,7 @@ Deno.test("a server with 256 file descriptors", async (t) => {
     for (let sent = 0; sent < hooks; sent++) {
       await tma1.hook({ session_id: "streamed", hook_event_name: "Notification", message: sent + prompt });
     }
-    assert.equal(await countOf(tma1, "tma1_activity WHERE session_id = 'streamed'"), hooks);
+    assert.equal(await tma1.count("tma1_activity WHERE session_id = 'streamed'"), hooks);
     // It ends, short of all that was sent.
     const { length } = await new Response(reader.readable).bytes();
     assert.ok(length < hooks * prompt.length, `${length} bytes`);
@@ -69,7 +68,7 @@ Deno.test("a server with 256 file descriptors", async (t) => {
       20_000,
     );
     await agent.step();
-    await eventually(async () => await countOf(tma1, `tma1_llm_calls WHERE session_id = '${agent.sessionId}'`) === 2);
-    assert.equal(await countOf(tma1, "opentelemetry_logs"), 512);
+    await eventually(async () => await tma1.count(`tma1_llm_calls WHERE session_id = '${agent.sessionId}'`) === 2);
+    assert.equal(await tma1.count("opentelemetry_logs"), 512);
   });
 });

@@ -8,7 +8,7 @@ import { FORMAT_VERSION } from "../../store/migrations.ts";
 import { schemaVersion } from "../../store/tables.ts";
 import { eventually } from "../support/server.ts";
 import { Agent } from "./support/agent.ts";
-import { contents, countOf, rareHits } from "./support/contents.ts";
+import { contents, rareHits } from "./support/contents.ts";
 import { filledServer } from "./support/filled.ts";
 import { seeded, times } from "./support/scale.ts";
 
@@ -118,7 +118,7 @@ Deno.test("a store that cannot be trusted", async (t) => {
   });
 
   await t.step("is rebuilt from the transcripts once it is moved away", async () => {
-    const calls = () => countOf(tma1, "tma1_llm_calls WHERE agent_source <> 'genai'");
+    const calls = () => tma1.count("tma1_llm_calls WHERE agent_source <> 'genai'");
     const before = await calls();
     await tma1.stop();
     for (const path of [store, log]) rmSync(path, { force: true });

@@ -5,13 +5,12 @@ import { join } from "node:path";
 import { Flood, RECORDS_PER_EXPORT } from "../../bench/otlp_flood.ts";
 import { eventually, type Tma1 } from "../support/server.ts";
 import { Agent } from "./support/agent.ts";
-import { countOf } from "./support/contents.ts";
 import { limitedMachine, limitFiles } from "./support/limits.ts";
 
 /** Sends until the fault shows, lets an agent work through it, and then expects everything once it is gone. */
 async function outlast(tma1: Tma1, cause: RegExp, begin: () => unknown, end: () => unknown) {
   const [flood, agent] = [new Flood("traces"), new Agent(tma1)];
-  const spans = () => countOf(tma1, "opentelemetry_traces");
+  const spans = () => tma1.count("opentelemetry_traces");
   let expected = await spans();
   await begin();
   let body, answer;
@@ -36,8 +35,8 @@ async function outlast(tma1: Tma1, cause: RegExp, begin: () => unknown, end: () 
   for (const restart of [false, true]) {
     if (restart) await tma1.restart("SIGKILL");
     assert.equal(await spans(), expected + RECORDS_PER_EXPORT);
-    assert.equal(await countOf(tma1, `tma1_llm_calls WHERE session_id = '${agent.sessionId}'`), 2);
-    assert.equal(await countOf(tma1, `tma1_activity WHERE session_id = '${agent.sessionId}' AND origin = 'hook'`), 4);
+    assert.equal(await tma1.count(`tma1_llm_calls WHERE session_id = '${agent.sessionId}'`), 2);
+    assert.equal(await tma1.count(`tma1_activity WHERE session_id = '${agent.sessionId}' AND origin = 'hook'`), 4);
     assert.equal((await tma1.status()).status, "ok");
   }
   const found = await tma1.run(["search", "--all-projects", "--json", `msg_${agent.sessionId}_1`]);

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { McpClient } from "../support/mcp_client.ts";
 import { Tma1 } from "../support/server.ts";
 import { Agent } from "./support/agent.ts";
-import { countOf } from "./support/contents.ts";
 
 Deno.test("every client gives up on a hung server, and what it missed is read from the transcripts", async () => {
   await using tma1 = await Tma1.start();
@@ -29,11 +28,11 @@ Deno.test("every client gives up on a hung server, and what it missed is read fr
   ]);
 
   tma1.process!.kill("SIGCONT");
-  assert.equal(await countOf(tma1, "tma1_llm_calls"), 2);
+  assert.equal(await tma1.count("tma1_llm_calls"), 2);
   await mcp.call("search_sessions", { query: "x" });
 
   await tma1.stop("SIGKILL");
   await agent.step();
   await tma1.start();
-  assert.equal(await countOf(tma1, "tma1_llm_calls"), 3);
+  assert.equal(await tma1.count("tma1_llm_calls"), 3);
 });

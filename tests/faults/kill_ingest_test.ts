@@ -5,7 +5,7 @@ import { timed } from "../../bench/benchmark.ts";
 import { generateHistory } from "../../bench/history/generate.ts";
 import { Flood, type FloodSignal } from "../../bench/otlp_flood.ts";
 import { Tma1 } from "../support/server.ts";
-import { contents, countOf, rareHits } from "./support/contents.ts";
+import { contents, rareHits } from "./support/contents.ts";
 import { SEED, seeded, times } from "./support/scale.ts";
 
 const EXPORTS_PER_ROUND = 6;
@@ -51,7 +51,7 @@ Deno.test("kill -9 while a server starts, reads transcripts and takes exports lo
   }
   await tma1.start();
   await Promise.all(deliver());
-  assert.equal(await countOf(tma1, "tma1_llm_calls WHERE agent_source <> 'genai'"), calls);
+  assert.equal(await tma1.count("tma1_llm_calls WHERE agent_source <> 'genai'"), calls);
   const killed = await contents(tma1);
   const found = await rareHits(tma1);
   assert.ok(found.length > 3);

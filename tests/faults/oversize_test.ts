@@ -4,7 +4,6 @@ import { logsExport, nanos, spanOf, spansExport } from "../support/otlp_exports.
 import { keyValues } from "../support/otlp_json.ts";
 import { Tma1 } from "../support/server.ts";
 import { claudeAnswer, claudePath, codexLine, codexPath, codexStart, jsonLines } from "../support/transcript_lines.ts";
-import { countOf } from "./support/contents.ts";
 
 const MAX_MB = 1000;
 const MAX_VALUE_CHARS = 65_536;
@@ -39,7 +38,7 @@ Deno.test("oversized input, in bounded memory", async (t) => {
     );
     const id = crypto.randomUUID();
     tma1.write(codexPath(id), jsonLines(...codexStart(0, id), ...calls));
-    assert.equal(await countOf(tma1, "tma1_llm_calls WHERE input_tokens = 1"), 4);
+    assert.equal(await tma1.count("tma1_llm_calls WHERE input_tokens = 1"), 4);
     const { broken_lines, unreadable } = (await tma1.status()).transcripts;
     assert.deepEqual([broken_lines >= 3, unreadable], [true, []]);
   });
@@ -57,8 +56,8 @@ Deno.test("oversized input, in bounded memory", async (t) => {
       tool_input: { file_path: long },
     });
     await tma1.hook({ hook_event_name: "Stop", session_id: "hooked" });
-    assert.equal(await countOf(tma1, "tma1_activity WHERE session_id = 'hooked' AND event_type = 'Stop'"), 1);
-    assert.equal(await countOf(tma1, "tma1_activity t WHERE length(to_json(t)) > 50000"), 0);
+    assert.equal(await tma1.count("tma1_activity WHERE session_id = 'hooked' AND event_type = 'Stop'"), 1);
+    assert.equal(await tma1.count("tma1_activity t WHERE length(to_json(t)) > 50000"), 0);
   });
 
   await step("is stored clipped from OTLP, where JSON stays JSON", async () => {
@@ -76,7 +75,7 @@ Deno.test("oversized input, in bounded memory", async (t) => {
     const values = stored.map(({ attributes }) => JSON.parse(attributes)["gen_ai.input.messages"]);
     assert.deepEqual(values.map(({ length }) => length <= MAX_VALUE_CHARS), [true, true, true, true]);
     assert.match(JSON.parse(values[0])[0].parts[0].content, /^(word )+\w*…$/);
-    assert.equal(await countOf(tma1, `tma1_otlp_logs t WHERE length(to_json(t)) < ${5 * MAX_VALUE_CHARS}`), 1);
+    assert.equal(await tma1.count(`tma1_otlp_logs t WHERE length(to_json(t)) < ${5 * MAX_VALUE_CHARS}`), 1);
   });
 
   await step("is refused where a small export would fill the store with one resource", async () => {

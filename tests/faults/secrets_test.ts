@@ -12,7 +12,6 @@ import { Recording } from "../support/recordings.ts";
 import { eventually, Tma1 } from "../support/server.ts";
 import { ShopSession } from "../support/shop_session.ts";
 import { filesHolding } from "../support/stored_rows.ts";
-import { countOf } from "./support/contents.ts";
 
 const CORE = "q7zk2m9xw4tb8nr1vy6c3hj5";
 const SECRET = `ghp_${CORE}ABCDEF012345`;
@@ -134,7 +133,7 @@ async function plantInCheckout(session: ShopSession) {
     let polls = 0;
     return eventually(async () => {
       if (polls++ % 40 === 0) act(polls);
-      return await countOf(tma1, `tma1_external_changes WHERE change_type = '${type}'`) > 0;
+      return await tma1.count(`tma1_external_changes WHERE change_type = '${type}'`) > 0;
     });
   };
   await seen("file_added", (attempt) => session.write({ [`${SECRET}.${attempt}.ts`]: "" }));
@@ -147,7 +146,7 @@ async function plantInCheckout(session: ShopSession) {
   await tma1.run(["build", "--tag", SECRET, "--", "sh", "-c", `echo "${error}"; exit 2`], { cwd: root });
   await session.hook("UserPromptSubmit", { prompt: SECRET });
   await session.hook("Stop");
-  assert.ok(await countOf(tma1, "tma1_build_events WHERE file_path LIKE '%REDACTED%'") > 0);
+  assert.ok(await tma1.count("tma1_build_events WHERE file_path LIKE '%REDACTED%'") > 0);
   assert.match(session.heard.join(), /REDACTED/);
 }
 

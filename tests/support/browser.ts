@@ -1,16 +1,12 @@
 import axe from "axe-core";
 import { deepEqual } from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { onPath } from "./on_path.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"];
 
 function findChromium() {
-  const candidates = Deno.env.get("PATH")!.split(delimiter).flatMap((folder) =>
-    NAMES.map((name) => join(folder, name))
-  );
-  const found = Deno.env.get("CHROMIUM") ?? candidates.find(existsSync);
+  const found = Deno.env.get("CHROMIUM") ?? onPath(...NAMES);
   if (!found) throw new Error("The dashboard's tests need Chromium. Put it on PATH, or set CHROMIUM to its path.");
   return found;
 }

@@ -138,16 +138,26 @@ export class Tma1 {
     });
   }
 
-  /** The rows of a query as objects, once everything has settled. */
-  async query(sql: string) {
-    await this.settled();
+  /** What /api/query answers now, without waiting for anything to settle. The query must succeed. */
+  async records(sql: string) {
     const response = await fetch(`${this.url}/api/query`, { method: "POST", body: JSON.stringify({ sql }) });
     const body = await response.json();
     if (!response.ok) throw new Error(body.error);
-    const { schema, rows } = body.output[0].records;
+    return body.output[0].records;
+  }
+
+  /** The rows of a query as objects, once everything has settled. */
+  async query(sql: string) {
+    await this.settled();
+    const { schema, rows } = await this.records(sql);
     return rows.map((row: unknown[]) =>
       Object.fromEntries(row.map((cell, at) => [schema.column_schemas[at].name, cell]))
     );
+  }
+
+  /** @param rows A table, with or without a `WHERE`. */
+  async count(rows: string): Promise<number> {
+    return (await this.query(`SELECT count(*) AS n FROM ${rows}`))[0].n;
   }
 
   /** Posts a hook, and returns the reply's text. */

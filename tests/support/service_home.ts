@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { lockHolder } from "../../server/lock.ts";
 import { InstallHome } from "./install_home.ts";
+import { onPath } from "./on_path.ts";
 import { eventually } from "./server.ts";
 
 /** Runs the unit as systemd would: with nothing but the variables and the command that its file gives. */
@@ -43,7 +42,7 @@ export class ServiceHome extends InstallHome {
     this.write("stand-ins/systemctl", systemd ? SYSTEMCTL : REFUSING, { mode: 0o755 });
     this.write("stand-ins/launchctl", REFUSING, { mode: 0o755 });
     for (const tool of TOOLS) {
-      const path = Deno.env.get("PATH")!.split(":").map((folder) => join(folder, tool)).find(existsSync);
+      const path = onPath(tool);
       if (path) Deno.symlinkSync(path, this.path(`stand-ins/${tool}`));
     }
     this.env.PATH = this.path("stand-ins");

@@ -11,9 +11,8 @@ export async function storedRows(tma1: Tma1, leftOut: string[] = []) {
   await tma1.settled();
   const tables: Record<string, string[]> = {};
   for (const { name } of TABLES.filter(({ name }) => !leftOut.includes(name))) {
-    const body = JSON.stringify({ sql: `SELECT CAST(to_json(t) AS TEXT) FROM ${name} t` });
-    const { output } = await (await fetch(`${tma1.url}/api/query`, { method: "POST", body })).json();
-    tables[name] = output[0].records.rows.flat().sort();
+    const { rows } = await tma1.records(`SELECT CAST(to_json(t) AS TEXT) FROM ${name} t`);
+    tables[name] = rows.flat().sort();
   }
   return tables;
 }

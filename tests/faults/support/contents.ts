@@ -14,10 +14,6 @@ export async function contents(tma1: Tma1) {
   return tables;
 }
 
-export async function countOf(tma1: Tma1, rows: string): Promise<number> {
-  return (await tma1.query(`SELECT count(*) AS n FROM ${rows}`))[0].n;
-}
-
 /** The sessions in which search finds the rare word of a generated history. */
 export async function rareHits(tma1: Tma1): Promise<string[]> {
   await tma1.settled();

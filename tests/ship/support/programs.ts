@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { PACKAGE_ROOT } from "../../../shared/installation.ts";
+import { onPath } from "../../support/on_path.ts";
 
 export const ROOT = fileURLToPath(PACKAGE_ROOT);
 export const QUIET_PWSH = { POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" };
 
 export function which(program: string) {
-  const path = Deno.env.get("PATH")!.split(":").map((folder) => join(folder, program)).find(existsSync);
+  const path = onPath(program);
   assert.ok(path, `These tests need ${program} on the PATH. .ci/run shows how to get it.`);
   return path;
 }
