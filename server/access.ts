@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { timingSafeEqual } from "node:crypto";
 import { digest } from "../shared/digest.ts";
-import { isLoopback } from "../shared/loopback.ts";
+import { isLoopback, withoutBrackets } from "../shared/hosts.ts";
 import type { Settings } from "../shared/settings.ts";
 
 /**
@@ -17,7 +17,7 @@ export function refusalOf(request: Request, peer: string, settings: Settings): R
     return Response.json({ error: "Requests from other web pages are refused." }, { status: 403 });
   }
 
-  const isOurs = (name: string): boolean => isLoopback(name) || name.replace(/^\[|\]$/g, "") === settings.host;
+  const isOurs = (name: string): boolean => isLoopback(name) || withoutBrackets(name) === settings.host;
   if (isOurs(peer) && isOurs(host.replace(/:\d+$/, ""))) return undefined;
   if (settings.token === undefined) {
     return Response.json({ error: "This server answers only as localhost or 127.0.0.1." }, { status: 403 });

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { restoreHookScript } from "../adapters/wiring/hook_script.ts";
 import { messageOf, UserError } from "../shared/errors.ts";
+import { isLoopback } from "../shared/hosts.ts";
 import { log } from "../shared/log.ts";
-import { isLoopback } from "../shared/loopback.ts";
 import type { Settings } from "../shared/settings.ts";
 import { keepContextFiles } from "./context_files.ts";
 import type { Daemon } from "./daemon.ts";

@@ -3,7 +3,7 @@ import type { Event, EventOf, Signal, SignalEvent } from "../perception/events.t
 import { inspectCommand } from "../perception/security/commands.ts";
 import { findInjection } from "../perception/security/injections.ts";
 import { clipText } from "../shared/clip.ts";
-import { isLoopback } from "../shared/loopback.ts";
+import { isLoopback } from "../shared/hosts.ts";
 import { MARK_START } from "../shared/secrets/finding.ts";
 
 const EXCERPT = { before: 60, length: 240, command: 600 };

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { messageOf, UserError } from "./errors.ts";
+import { hostAndPort, reachableHost } from "./hosts.ts";
 import { lifetime } from "./lifetime.ts";
 import { type Environment, stateDir } from "./paths.ts";
 
@@ -70,7 +71,7 @@ export function loadSettings(env: Environment = Deno.env.toObject(), unsaved: Re
   const saved = { ...readSaved(settingsPath(dataDir)), ...unsaved };
 
   function read<Value>(name: string, parse: Parser<Value>): Value | undefined {
-    const variable = `TMA1_${name.toUpperCase()}`;
+    const variable = variableOf(name);
     const text = (env[variable] || String(saved[name] ?? "")).trim();
     try {
       return text === "" ? undefined : parse(text);
@@ -112,14 +113,18 @@ export function loadSettings(env: Environment = Deno.env.toObject(), unsaved: Re
   };
 }
 
+/** The environment variable of a key in `settings.json`. */
+export function variableOf(key: string): string {
+  return `TMA1_${key.toUpperCase()}`;
+}
+
 export function settingsPath(dataDir: string): string {
   return join(dataDir, "settings.json");
 }
 
 /** Where a program on this machine reaches the server. */
 export function serverUrl({ host, port }: Pick<Settings, "host" | "port">): string {
-  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
-  return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
+  return `http://${hostAndPort({ host: reachableHost(host), port })}`;
 }
 
 /** Where a person on this machine opens the dashboard. */

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { withoutBrackets } from "../../shared/hosts.ts";
 import { powershellQuote, shellQuote } from "../../shared/quote.ts";
 import { serverUrl, type Settings } from "../../shared/settings.ts";
 import { applyChanges } from "./apply_changes.ts";
 import { ownFileEdit } from "./own_file_edit.ts";
 import { readTextFile } from "./text_file.ts";
-import type { FileEdit } from "./wiring.ts";
 import powershellScript from "./tma1-hook.ps1" with { type: "text" };
 import bashScript from "./tma1-hook.sh" with { type: "text" };
+import type { FileEdit } from "./wiring.ts";
 
 type ScriptSettings = Pick<Settings, "dataDir" | "host" | "port">;
 
@@ -15,7 +16,7 @@ type ScriptSettings = Pick<Settings, "dataDir" | "host" | "port">;
 export function hookScriptEdit(settings: ScriptSettings, os = Deno.build.os): FileEdit {
   const { hostname, host } = new URL(serverUrl(settings));
   const script = (os === "windows" ? powershellScript : withShebang(bashScript))
-    .replace("@HOST@", hostname.replace(/[[\]]/g, ""))
+    .replace("@HOST@", withoutBrackets(hostname))
     .replace("@PORT@", String(settings.port))
     .replace("@AUTHORITY@", host);
   return { ...ownFileEdit("hook script", scriptPath(settings, os), script), mode: 0o700 };

@@ -4,7 +4,7 @@ import type { CurrentSettingsSchema } from "../../proto/gen/tma1/v1/settings_pb.
 import { UserError } from "../../shared/errors.ts";
 import { lifetimeText } from "../../shared/lifetime.ts";
 import { setLogLevel } from "../../shared/log.ts";
-import { loadSettings, readSaved, type Settings, settingsPath } from "../../shared/settings.ts";
+import { loadSettings, readSaved, type Settings, settingsPath, variableOf } from "../../shared/settings.ts";
 import type { Daemon } from "../daemon.ts";
 import { PROVIDERS } from "../review/providers.ts";
 
@@ -89,8 +89,4 @@ function changesIn(values: Record<string, string>): Record<string, unknown> {
     if (changes[key] !== undefined) changes[key] = parsed[ADJUSTABLE[key]];
   }
   return changes;
-}
-
-function variableOf(key: string): string {
-  return `TMA1_${key.toUpperCase()}`;
 }

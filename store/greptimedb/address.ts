@@ -1,5 +1,5 @@
 import { messageOf, UserError } from "../../shared/errors.ts";
-import { isLoopback } from "../../shared/loopback.ts";
+import { isLoopback, withoutBrackets } from "../../shared/hosts.ts";
 import type { Settings } from "../../shared/settings.ts";
 
 export interface Login {
@@ -41,7 +41,7 @@ export function externalAddress(
   const tls = tlsOf(url);
   const writer = { user: decoded(url.username) || "tma1", password: decoded(url.password) };
   return {
-    host: url.hostname.replace(/^\[|\]$/g, ""),
+    host: withoutBrackets(url.hostname),
     port: Number(url.port || 4003),
     database,
     tls,
@@ -49,11 +49,6 @@ export function externalAddress(
     writer,
     reader: settings.databaseReader === undefined ? writer : readerOf(settings.databaseReader),
   };
-}
-
-/** Safe to show. */
-export function placeOf({ host, port }: Pick<Address, "host" | "port">): string {
-  return `${host.includes(":") ? `[${host}]` : host}:${port}`;
 }
 
 /** GreptimeDB takes its password in the clear, so another machine is reached over verified TLS unless the URL says not. */

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { messageOf } from "../../shared/errors.ts";
-import { isLoopback } from "../../shared/loopback.ts";
+import { isLoopback, withoutBrackets } from "../../shared/hosts.ts";
 import { StoreUnavailable } from "../engine.ts";
 import type { Address } from "./address.ts";
 
@@ -18,7 +18,7 @@ export class HttpApi {
     this.#client = Deno.createHttpClient({
       caCerts: authority ? [authority] : [],
       ...direct &&
-        { proxy: { transport: "tcp", hostname: hostname.replace(/^\[|\]$/g, ""), port: Number(port || 80) } },
+        { proxy: { transport: "tcp", hostname: withoutBrackets(hostname), port: Number(port || 80) } },
     });
   }
 

@@ -1,9 +1,10 @@
 import postgres from "postgres";
 import { messageOf } from "../../shared/errors.ts";
+import { hostAndPort } from "../../shared/hosts.ts";
 import { inTime } from "../../shared/waiting.ts";
 import { StoreUnavailable } from "../engine.ts";
 import { fieldName } from "../sql.ts";
-import { type Address, placeOf } from "./address.ts";
+import type { Address } from "./address.ts";
 import type { Parameter, Statement } from "./statement.ts";
 
 const CONNECTIONS = 6;
@@ -91,7 +92,7 @@ export class Wire {
 
   #unavailable(error: unknown): StoreUnavailable {
     const { writer, tls } = this.address;
-    const [server, code] = [`GreptimeDB at ${placeOf(this.address)}`, codeOf(error)];
+    const [server, code] = [`GreptimeDB at ${hostAndPort(this.address)}`, codeOf(error)];
     if (code.startsWith("28")) {
       return new StoreUnavailable(`${server} refused the password of the user "${writer.user}".`, code);
     }

@@ -4,6 +4,7 @@ import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import * as v from "valibot";
 import writeFileAtomic from "write-file-atomic";
 import { messageOf, UserError } from "../../../shared/errors.ts";
+import { reachableHost } from "../../../shared/hosts.ts";
 import { GREPTIMEDB_PORTS, type GreptimePort, type Settings } from "../../../shared/settings.ts";
 import DEFAULTS from "./standalone.toml" with { type: "text" };
 
@@ -42,7 +43,7 @@ export function managedConfig({ dataDir, greptimedbPorts }: Settings): ManagedCo
 
 /** Where a program on this machine finds a listener. */
 export function reachable({ host, port }: Listener): Listener {
-  return { host: host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host, port };
+  return { host: reachableHost(host), port };
 }
 
 /** The Go implementation's file has the same name, other defaults, and maybe the path of its own data. */

@@ -2,9 +2,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { storeDir } from "../../../shared/data_dir.ts";
 import { UserError } from "../../../shared/errors.ts";
+import { hostAndPort } from "../../../shared/hosts.ts";
 import type { Settings } from "../../../shared/settings.ts";
 import type { DatabaseAccess } from "../../engine.ts";
-import { type Address, placeOf } from "../address.ts";
+import type { Address } from "../address.ts";
 import { Wire } from "../wire.ts";
 import { findBinary } from "./binary.ts";
 import { managedConfig, reachable } from "./config.ts";
@@ -38,17 +39,17 @@ export async function startManaged(settings: Settings): Promise<Managed> {
     const address: Address = {
       ...reachable(postgres),
       database: "public",
-      httpUrl: `http://${placeOf(reachable(http))}`,
+      httpUrl: `http://${hostAndPort(reachable(http))}`,
       ...users.logins,
     };
     const flags = {
       "--config-file": config.path,
       "--data-home": home,
       "--user-provider": `static_user_provider:file:${users.path}`,
-      "--http-addr": placeOf(http),
-      "--grpc-bind-addr": placeOf(grpc),
-      ...mysql && { "--mysql-addr": placeOf(mysql) },
-      "--postgres-addr": placeOf(postgres),
+      "--http-addr": hostAndPort(http),
+      "--grpc-bind-addr": hostAndPort(grpc),
+      ...mysql && { "--mysql-addr": hostAndPort(mysql) },
+      "--postgres-addr": hostAndPort(postgres),
     };
     // The mark outlives a process that is killed, and tells the next that its GreptimeDB may still be stopping.
     lock.writeSync(new TextEncoder().encode("running"));
