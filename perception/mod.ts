@@ -107,11 +107,7 @@ export class Perception {
     if (!session) return undefined;
     const thread = session.thread(agentId);
     const findings = dueFindings(this.#standing(session, thread, ts), thread, opening);
-    const sections = channel === "session_start"
-      ? this.#sections(session, thread, ts)
-      : channel === "user_prompt_submit"
-      ? this.#sections(session, thread, ts).filter(({ name, mark }) => mark !== "" && mark !== thread.sections[name])
-      : [];
+    const sections = this.#dueSections(session, thread, opening);
     if (channel === "post_tool_use" && this.options.debugPostToolUse) sections.push(DEBUG_SECTION);
     const block = contextBlock(sections, findings, channel === "stop_block" ? STOP_CLOSING : undefined);
     return block && { kind: "advice", ts, agentSource, sessionId, agentId, channel, toolUseId, ...block };
@@ -208,6 +204,15 @@ export class Perception {
     const { contextPressureThreshold, disabledRules } = this.options;
     const rules = RULES.filter((rule) => !disabledRules?.includes(rule.kind));
     return standingFindings(rules, { session, thread, now, contextPressureThreshold });
+  }
+
+  /** All of them at a session's start, and with a prompt those that have changed. */
+  #dueSections(session: Session, thread: Thread, { channel, ts }: Opening): Section[] {
+    if (channel === "session_start") return this.#sections(session, thread, ts);
+    if (channel !== "user_prompt_submit") return [];
+    return this.#sections(session, thread, ts).filter(({ name, mark }) =>
+      mark !== "" && mark !== thread.sections[name]
+    );
   }
 
   #sections(session: Session, thread: Thread, now: number): Section[] {

@@ -2,8 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Finder } from "../../server/transcripts/finder.ts";
 import { UserError } from "../../shared/errors.ts";
-
-const MIN_PREFIX = 6;
+import { MIN_ID_PREFIX } from "../../shared/session_id.ts";
 
 /** The files of the transcript at a path, or of the session with an id, its subagents' included. */
 export function findTranscripts(name: string): string[] {
@@ -18,7 +17,9 @@ export function findTranscripts(name: string): string[] {
 function filesOfSession(name: string): string[] {
   const prefix = name.replace(/^.*:/, "");
   if (!/^[\w-]+$/.test(prefix)) throw new UserError(`There is no file ${name}.`);
-  if (prefix.length < MIN_PREFIX) throw new UserError(`Give at least ${MIN_PREFIX} characters of a session's id.`);
+  if (prefix.length < MIN_ID_PREFIX) {
+    throw new UserError(`Give at least ${MIN_ID_PREFIX} characters of a session's id.`);
+  }
 
   const idInPath = new RegExp(String.raw`(?:[\\/]|T\d\d-\d\d-\d\d-)(${prefix}[\w-]*)`);
   const sessions = new Map<string, string[]>();

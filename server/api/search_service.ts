@@ -3,6 +3,10 @@ import type { SearchService } from "../../proto/gen/tma1/v1/search_pb.ts";
 import { UserError } from "../../shared/errors.ts";
 import { search, type SearchResult } from "../../store/search/search.ts";
 import type { Recorder } from "../recorder/recorder.ts";
+import { within } from "./within.ts";
+
+const SESSIONS = { usual: 10, max: 100 };
+const SNIPPETS = { usual: 3, max: 20 };
 
 /** More than a live session writes at once. */
 const IMPORT_BYTES = 1 << 20;
@@ -20,8 +24,8 @@ export function searchService(recorder: Recorder): ServiceImpl<typeof SearchServ
         query,
         scope: { ...filter, place },
         offset,
-        limit: Math.min(limit || 10, 100),
-        snippetLimit: Math.min(snippetLimit || 3, 20),
+        limit: within(SESSIONS, limit),
+        snippetLimit: within(SNIPPETS, snippetLimit),
       });
       return { ...result, incomplete };
     },

@@ -13,6 +13,10 @@ import {
 import { listSessions, SESSION_ORDERS } from "../../store/reports/sessions/list.ts";
 import { sessionSummary } from "../../store/reports/sessions/summary.ts";
 import type { Recorder } from "../recorder/recorder.ts";
+import { within } from "./within.ts";
+
+const SESSIONS = { usual: 50, max: 1000 };
+const ENTRIES = { usual: 200, max: 10_000 };
 
 export async function knownSession(reader: Reader, sessionId: string): Promise<SessionHead> {
   const head = await sessionHead(reader, sessionId);
@@ -25,7 +29,7 @@ export function sessionService({ store: reader, projectKeys }: Recorder): Servic
     listSessions: async (request) => {
       const order = SESSION_ORDERS.find((name) => name === (request.order || "recent"));
       if (!order) throw new UserError(`The order must be one of ${SESSION_ORDERS.join(", ")}.`);
-      const limit = Math.min(request.limit || 50, 1000);
+      const limit = within(SESSIONS, request.limit);
       if (request.filter?.project) await projectKeys.meet(request.filter.project);
       return listSessions(reader, { ...request.filter, place: request.place }, { ...request, order, limit });
     },
@@ -39,7 +43,7 @@ export function sessionService({ store: reader, projectKeys }: Recorder): Servic
         actionLimit: Math.min(actionLimit, 1000),
       }),
     getConversation: async (request) => {
-      const limit = Math.min(request.limit || 200, 10_000);
+      const limit = within(ENTRIES, request.limit);
       const page = { ...request, limit, contentChars: request.contentChars || undefined };
       const [head, found] = await Promise.all([
         knownSession(reader, request.sessionId),

@@ -9,11 +9,14 @@ import { metricChart } from "../../store/reports/metrics/chart.ts";
 import { listMetrics } from "../../store/reports/metrics/list.ts";
 import { listTraces } from "../../store/reports/traces/list.ts";
 import { type StoredSpan, storedSpan, trace } from "../../store/reports/traces/trace.ts";
+import { within } from "./within.ts";
+
+const TRACES = { usual: 50, max: 500 };
 
 export function telemetryService(reader: Reader): ServiceImpl<typeof TelemetryService> {
   return {
     listTraces: ({ filter = {}, ...page }) =>
-      listTraces(reader, filter, { ...page, limit: Math.min(page.limit || 50, 500) }),
+      listTraces(reader, filter, { ...page, limit: within(TRACES, page.limit) }),
     getTrace: async ({ traceId }) => await trace(reader, traceId.toLowerCase()) ?? missing(`trace "${traceId}"`),
     getSpan: async (ids) => detailOf(await storedSpan(reader, ids) ?? missing(`span "${ids.spanId}"`)),
     listMetrics: async ({ filter = {} }) => ({ metrics: await listMetrics(reader, filter) }),

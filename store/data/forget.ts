@@ -1,4 +1,5 @@
 import { UserError } from "../../shared/errors.ts";
+import { MIN_ID_PREFIX } from "../../shared/session_id.ts";
 import { isIn } from "../dialect.ts";
 import type { Writer } from "../engine.ts";
 import { inProject } from "../reports/filter.ts";
@@ -13,7 +14,6 @@ import type { Tombstones } from "./tombstones.ts";
 /** A session's id or the start of it; a project's name or key; or a time. */
 export type Selection = { session: string } | { project: string } | { before: number };
 
-const MIN_PREFIX_CHARS = 6;
 const MAX_NAMED = 5;
 
 /**
@@ -65,7 +65,7 @@ export async function forget(
 async function findSession(writer: Writer, text: string): Promise<string> {
   const all = await distinct(writer, raw("session_id"), sessions, raw("TRUE"));
   if (all.includes(text)) return text;
-  const begun = text.length < MIN_PREFIX_CHARS ? [] : all.filter((id) => `:${id}`.includes(`:${text}`));
+  const begun = text.length < MIN_ID_PREFIX ? [] : all.filter((id) => `:${id}`.includes(`:${text}`));
   if (begun.length > 0) return theOne(begun, "session", text);
   // Telemetry with no model call in it makes no session.
   for (const table of [otlpLogs, otlpSpans, otlpPoints]) {

@@ -1,9 +1,9 @@
+import { MIN_ID_PREFIX } from "../../../shared/session_id.ts";
 import type { Reader } from "../../engine.ts";
 import { allOf, anyOf, type Sql, sql } from "../../sql.ts";
 import { sessions, toolCalls } from "../../tables.ts";
 import { type Filter, inProject, sessionsMatching } from "../filter.ts";
 
-const MIN_PREFIX = 6;
 const MAX_CANDIDATES = 6;
 
 /** Which session, where and when. */
@@ -52,7 +52,7 @@ export async function sessionHead(reader: Reader, sessionId: string): Promise<Se
 export async function resolveSession(reader: Reader, id: string): Promise<SessionHead[]> {
   const exact = await sessionHead(reader, id);
   if (exact) return [exact];
-  if (id.length < MIN_PREFIX) return [];
+  if (id.length < MIN_ID_PREFIX) return [];
   return reader.query<SessionHead>(sql`
     ${selectHeads} WHERE strpos(':' || lower(s.session_id), ${`:${id.toLowerCase()}`}) > 0
     ORDER BY s.ended_at DESC, s.session_id LIMIT ${MAX_CANDIDATES}`);
