@@ -5,7 +5,6 @@ import {
   AggregationTemporality,
   type MetricSchema,
 } from "../../proto/gen/opentelemetry/proto/metrics/v1/metrics_pb.ts";
-import { hostAndPort } from "../../shared/hosts.ts";
 import { millisToNanos } from "../../shared/telemetry.ts";
 import { metricTableName } from "../published/metric_names.ts";
 import type { RowOf } from "../table.ts";
@@ -62,7 +61,7 @@ function dataOf(run: Run): MessageInitShape<typeof MetricSchema>["data"] {
 
   if (metricType === "gauge" || metricType === "sum") {
     const dataPoints = run.map((point) => ({
-      ...hostAndPort(point),
+      ...timeAndTags(point),
       value: { case: "asDouble" as const, value: point.value! },
     }));
     if (metricType === "gauge") return { case: "gauge", value: { dataPoints } };
@@ -71,7 +70,7 @@ function dataOf(run: Run): MessageInitShape<typeof MetricSchema>["data"] {
   const dataPoints = run.map((point) => {
     const { bounds = [], bucketCounts = [], quantiles = [] }: Detail = JSON.parse(point.detail ?? "{}");
     return {
-      ...hostAndPort(point),
+      ...timeAndTags(point),
       count: whole(point.count ?? 0),
       sum: point.value,
       quantileValues: quantiles.map(({ quantile, value }) => ({ quantile, value: Number(value) })),
@@ -84,7 +83,7 @@ function dataOf(run: Run): MessageInitShape<typeof MetricSchema>["data"] {
   return { case: "histogram", value: { dataPoints, aggregationTemporality } };
 }
 
-function hostAndPort(point: PointRow): { timeUnixNano: bigint; attributes: MessageInitShape<typeof KeyValueSchema>[] } {
+function timeAndTags(point: PointRow): { timeUnixNano: bigint; attributes: MessageInitShape<typeof KeyValueSchema>[] } {
   const ours = { [HOST_TAG]: point.host, [SESSION_TAG]: point.conversationId ?? NO_SESSION };
   return {
     timeUnixNano: millisToNanos(point.ts),
