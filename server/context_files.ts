@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { messageOf } from "../shared/errors.ts";
 import { log } from "../shared/log.ts";
 import { homeDir, isWithin } from "../shared/paths.ts";
-import { gitFoldersOf } from "../shared/project_git.ts";
+import { gitFoldersOf } from "../shared/project/git.ts";
 import { readOptional } from "../shared/read_optional.ts";
 import type { Live } from "./live.ts";
 

@@ -2,7 +2,7 @@
 import type { ActivityDetail, Event, MessageEvent } from "../perception/events.ts";
 import { clipJson, clipText } from "../shared/clip.ts";
 import { parseJson } from "../shared/parse_json.ts";
-import { resolveProject, withRemote } from "../shared/project.ts";
+import { resolveProject, withRemote } from "../shared/project/mod.ts";
 import { redact, redactName, redactValue } from "../shared/redact.ts";
 import { signalsIn } from "./signals.ts";
 

@@ -1,7 +1,7 @@
 /** The lines that say whose rollout this is, and with which settings its turns run. */
 import * as v from "valibot";
 import type { ActivityType, Event } from "../../perception/events.ts";
-import { keyOfRemote } from "../../shared/project_remote.ts";
+import { keyOfRemote } from "../../shared/project/remote.ts";
 import { amount, id, maybe, maybeText } from "../common/fields.ts";
 import { activityOf, stepOf } from "../common/line_events.ts";
 import type { Line, Reader } from "./rollout_line.ts";

@@ -77,7 +77,7 @@ export class StepSender {
     const [{ clientOf }, { BuildService }, project] = await Promise.all([
       import("../../proto/client.ts"),
       import("../../proto/gen/tma1/v1/build_pb.ts"),
-      import("../../shared/project.ts").then(({ resolveProject }) => resolveProject(this.cwd)),
+      import("../../shared/project/mod.ts").then(({ resolveProject }) => resolveProject(this.cwd)),
     ]);
     const client = clientOf(BuildService, directServerUrl());
     const { tag, command, projectName = project.name } = this.options;

@@ -3,7 +3,7 @@ import { AGENT_SOURCES } from "../../perception/events.ts";
 import { agentNamed } from "../../shared/agent_names.ts";
 import { UserError } from "../../shared/errors.ts";
 import { placeNamed } from "../../shared/place.ts";
-import { resolveProject } from "../../shared/project.ts";
+import { resolveProject } from "../../shared/project/mod.ts";
 import { type Parsed, refuseBoth } from "../command.ts";
 
 export const SCOPE_FLAGS = {

@@ -3,7 +3,7 @@ import type { ServiceImpl } from "@connectrpc/connect";
 import { isAbsolute } from "node:path";
 import type { SituationSchema, SituationService } from "../../proto/gen/tma1/v1/situation_pb.ts";
 import { UserError } from "../../shared/errors.ts";
-import { resolveProject } from "../../shared/project.ts";
+import { resolveProject } from "../../shared/project/mod.ts";
 import { redactValue } from "../../shared/redact.ts";
 import type { Live } from "../live.ts";
 import { readProfile } from "../sensors/profile/read_profile.ts";

@@ -2,7 +2,7 @@ import type { Event } from "../../perception/events.ts";
 import { isFinalKey, isLaterKey } from "../../perception/project_key.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { log } from "../../shared/log.ts";
-import { identifyProject } from "../../shared/project.ts";
+import { identifyProject } from "../../shared/project/mod.ts";
 import { RecentMap } from "../../shared/recent_map.ts";
 import { Serial } from "../../shared/serial.ts";
 import { recordedProjects, rekeyProject } from "../../store/data/rekey_project.ts";

@@ -2,7 +2,7 @@ import type { ChangeEvent, Project } from "../../perception/events.ts";
 import { attempt } from "../../shared/attempt.ts";
 import { log } from "../../shared/log.ts";
 import { homeDir, isWithin } from "../../shared/paths.ts";
-import { gitFoldersOf } from "../../shared/project_git.ts";
+import { gitFoldersOf } from "../../shared/project/git.ts";
 import { type FileChange, FileTree } from "./file_tree.ts";
 import { GitSensor } from "./git_sensor.ts";
 import { outerIgnoreFiles, outerRules } from "./ignore_rules.ts";

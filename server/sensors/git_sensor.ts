@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { ChangeEvent } from "../../perception/events.ts";
 import { attempt } from "../../shared/attempt.ts";
-import { runGit } from "../../shared/project_git.ts";
+import { runGit } from "../../shared/project/git.ts";
 
 export type GitChange = Pick<ChangeEvent, "changeType" | "ts" | "gitSha" | "gitMessage">;
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { gitFoldersOf } from "../../shared/project_git.ts";
+import { gitFoldersOf } from "../../shared/project/git.ts";
 import { ScratchFolder } from "../../tests/support/scratch_folder.ts";
 import { GitSensor } from "./git_sensor.ts";
 

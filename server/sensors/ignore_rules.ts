@@ -1,7 +1,7 @@
 import ignore, { type Ignore } from "ignore";
 import { join, sep } from "node:path";
 import { homeDir } from "../../shared/paths.ts";
-import { type GitFolders, runGit } from "../../shared/project_git.ts";
+import { type GitFolders, runGit } from "../../shared/project/git.ts";
 import { readOptional } from "../../shared/read_optional.ts";
 
 /** Never a person's work, whatever the project's own rules say: tools' state, and editors' temporary files. */

@@ -14,7 +14,7 @@ import { parseTime } from "../../cli/usage/parse_time.ts";
 import { readCommand } from "../../perception/shell/read_command.ts";
 import { readOutput } from "../../perception/shell/read_output.ts";
 import { isUserError } from "../../shared/errors.ts";
-import { remoteKeyOf } from "../../shared/project_remote.ts";
+import { remoteKeyOf } from "../../shared/project/remote.ts";
 import { redact } from "../../shared/redact.ts";
 import { parseOverrides } from "../../store/prices/overrides.ts";
 import { matcherOf, parseTerms } from "../../store/search/query.ts";

@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ShopSession } from "../support/shop_session.ts";
+
+const CHANGES = "SELECT change_type, attribution, file_path, git_message FROM tma1_external_changes ORDER BY ts";
+
+Deno.test("the first block has the stack, and a later one what a person edited and committed", async () => {
+  await using session = await ShopSession.start({ "go.mod": "module shop", "cart/cart.go": "package cart" });
+  assert.match(await session.hook("SessionStart", { source: "startup" }), /stack: go · build=go · test=go test/);
+
+  await sleep(20);
+  session.write({ "cart/cart.go": "package cart // by hand" });
+  assert.match(await session.told(/external_human_changes: 1/), /external_files: .*cart\/cart\.go/);
+  session.scratch.git("shop", "commit", "-am", "Tidy the cart");
+  await session.told(/external_git: git_commit — Tidy the cart/);
+
+  assert.deepEqual((await session.rows(CHANGES, 2)).map(Object.values), [
+    ["file_modified", "human", `${session.root}/cart/cart.go`, null],
+    ["git_commit", "human", null, "Tidy the cart"],
+  ]);
+
+  Deno.renameSync(`${session.root}/go.mod`, `${session.root}/Cargo.toml`);
+  await session.told(/stack: rust/);
+  assert.equal((await session.rows("SELECT 1 FROM tma1_project_state WHERE language = 'rust'")).length, 1);
+});
+
+Deno.test("what an agent's slow command writes is its own, even in a file that it does not name", async () => {
+  await using session = await ShopSession.start({ "a.txt": "a", "b.txt": "b" });
+  await session.hook("SessionStart", { source: "startup" });
+  const call = { tool_name: "Bash", tool_use_id: "call-1", tool_input: { command: "./generate.sh" } };
+  await session.hook("PreToolUse", call);
+  await sleep(5_500);
+  session.write({ "a.txt": "generated" });
+  await session.rows(CHANGES);
+  await session.hook("PostToolUse", { ...call, tool_response: { stdout: "", stderr: "" } });
+  await sleep(1_000);
+  session.write({ "b.txt": "by hand" });
+  assert.deepEqual((await session.rows(CHANGES, 2)).map(({ attribution }: { attribution: string }) => attribution), [
+    "agent",
+    "human",
+  ]);
+});
+
+Deno.test("a live project is watched again after a restart", async () => {
+  await using session = await ShopSession.start({ "a.txt": "a" });
+  await session.hook("SessionStart", { source: "startup" });
+  await session.tma1.restart();
+  await sleep(100);
+  session.write({ "a.txt": "by hand" });
+  await session.told(/external_files: .*a\.txt/);
+});
+
+Deno.test("a session in the home folder has no files watched", async () => {
+  await using session = await ShopSession.start({ "a.txt": "a" });
+  await session.hook("SessionStart", { source: "startup", session_id: "at-home", cwd: session.tma1.home });
+  await session.hook("SessionStart", { source: "startup" });
+  await sleep(20);
+  for (const count of [1, 2]) {
+    session.tma1.write(`notes-${count}.txt`, "private");
+    session.write({ [`${count}.txt`]: "by hand" });
+    await session.rows(CHANGES, count);
+  }
+  assert.deepEqual(await session.rows("SELECT DISTINCT project FROM tma1_external_changes"), [{ project: "shop" }]);
+});
+
+Deno.test("a named pipe, which blocks Deno's watcher, does not end the sensing", async () => {
+  await using session = await ShopSession.start({ "a.txt": "a" });
+  await session.hook("SessionStart", { source: "startup" });
+  await sleep(20);
+  session.write({ "a.txt": "by hand" });
+  await session.rows(CHANGES);
+  execFileSync("mkfifo", [`${session.root}/pipe`]);
+  session.write({ "new/b.txt": "by hand" });
+  await session.told(/new\/b\.txt/);
+  session.write({ "new/c.txt": "by hand" });
+  await session.told(/new\/c\.txt/);
+  assert.equal((await session.tma1.stop())?.code, 0);
+});
