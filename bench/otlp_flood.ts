@@ -11,7 +11,7 @@ import type { Tma1 } from "../tests/support/server.ts";
 import { Random } from "./history/random.ts";
 import { Texts } from "./history/texts.ts";
 
-const RECORDS_PER_EXPORT = 512;
+export const RECORDS_PER_EXPORT = 512;
 const SPANS_PER_TRACE = 8;
 const TEMPLATES = 8;
 /** Encoding each export would cost the sender as much as it costs the server, so these marks are overwritten instead. */
