@@ -7,9 +7,9 @@ import type {
 } from "../../proto/gen/tma1/v1/anomalies_pb.ts";
 import { UserError } from "../../shared/errors.ts";
 import type { Reader } from "../../store/engine.ts";
-import { anomalies, anomalyTotals } from "../../store/reports/anomalies.ts";
-import { anomalyBudget } from "../../store/reports/anomaly_budget.ts";
-import { anomalyFollowRate } from "../../store/reports/anomaly_follow_rate.ts";
+import { anomalyBudget } from "../../store/reports/anomalies/budget.ts";
+import { anomalyFollowRate } from "../../store/reports/anomalies/follow_rate.ts";
+import { anomalies, anomalyTotals } from "../../store/reports/anomalies/sent.ts";
 import type { Filter } from "../../store/reports/filter.ts";
 import { within } from "./within.ts";
 

@@ -1,9 +1,9 @@
 import type { ServiceImpl } from "@connectrpc/connect";
 import type { PerformanceService } from "../../proto/gen/tma1/v1/performance_pb.ts";
 import type { Reader } from "../../store/engine.ts";
-import { gateway } from "../../store/reports/gateway.ts";
-import { latency, modelPerformance } from "../../store/reports/model_performance.ts";
-import { permissionWaits, toolPerformance } from "../../store/reports/tool_performance.ts";
+import { gateway } from "../../store/reports/performance/gateway.ts";
+import { latency, modelPerformance } from "../../store/reports/performance/models.ts";
+import { permissionWaits, toolPerformance } from "../../store/reports/performance/tools.ts";
 
 export function performanceService(store: Reader): ServiceImpl<typeof PerformanceService> {
   return {

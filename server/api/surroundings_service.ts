@@ -1,7 +1,7 @@
 import type { ServiceImpl } from "@connectrpc/connect";
 import type { SurroundingsService } from "../../proto/gen/tma1/v1/surroundings_pb.ts";
 import type { Reader } from "../../store/engine.ts";
-import { finishedBuilds, outsideChanges } from "../../store/reports/surroundings.ts";
+import { finishedBuilds, outsideChanges } from "../../store/reports/anomalies/surroundings.ts";
 
 const LISTED = 200;
 

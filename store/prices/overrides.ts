@@ -63,11 +63,8 @@ export function parseOverrides(text: string, path: string): Overrides {
     const field = v.getDotPath(issue);
     throw new UserError(`${field === null ? path : `"${field}" in ${path}`} ${issue.message}.`);
   }
-  return new Map(
-    Object.entries(result.output).map((
-      [model, entry],
-    ) => [model.toLowerCase(), typeof entry === "string" ? entry : [entry].flat()]),
-  );
+  const entries = Object.entries(result.output);
+  return new Map(entries.map(([model, own]) => [model.toLowerCase(), typeof own === "string" ? own : [own].flat()]));
 }
 
 /** The rates of the last of `prices` whose conditions the purchase meets. */

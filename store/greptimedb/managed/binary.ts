@@ -5,7 +5,7 @@ import { log } from "../../../shared/log.ts";
 import type { Settings } from "../../../shared/settings.ts";
 
 /** The release whose source this engine was written against. */
-export const PINNED_VERSION = "v1.1.4";
+const PINNED_VERSION = "v1.1.4";
 export const PROGRAM = Deno.build.os === "windows" ? "greptime.exe" : "greptime";
 const OLDEST_VERSION = "1.1.3";
 

@@ -1,9 +1,9 @@
-import { epochMs, percentile } from "../dialect.ts";
-import type { Reader } from "../engine.ts";
-import { type Sql, sql } from "../sql.ts";
-import { activity, toolCalls } from "../tables.ts";
-import { bucketOf } from "./buckets.ts";
-import { type Filter, rowsMatching } from "./filter.ts";
+import { epochMs, percentile } from "../../dialect.ts";
+import type { Reader } from "../../engine.ts";
+import { type Sql, sql } from "../../sql.ts";
+import { activity, toolCalls } from "../../tables.ts";
+import { bucketOf } from "../buckets.ts";
+import { type Filter, rowsMatching } from "../filter.ts";
 
 type Times = Partial<Record<"p50Ms" | "p95Ms" | "totalMs", number>>;
 

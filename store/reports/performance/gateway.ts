@@ -1,9 +1,9 @@
 /** OpenClaw's channels and queues. Only its metrics tell of them. */
-import { isIn } from "../dialect.ts";
-import type { Reader } from "../engine.ts";
-import { type Sql, sql } from "../sql.ts";
-import { otlpPoints } from "../tables.ts";
-import { type Filter, rowsMatching } from "./filter.ts";
+import { isIn } from "../../dialect.ts";
+import type { Reader } from "../../engine.ts";
+import { type Sql, sql } from "../../sql.ts";
+import { otlpPoints } from "../../tables.ts";
+import { type Filter, rowsMatching } from "../filter.ts";
 
 export interface Gateway {
   channels: (

@@ -1,8 +1,8 @@
-import type { AgentSource, Channel, Finding } from "../../perception/events.ts";
-import type { Reader } from "../engine.ts";
-import { allOf, sql } from "../sql.ts";
-import { sentFindings } from "../tables.ts";
-import { type Filter, rowsMatching } from "./filter.ts";
+import type { AgentSource, Channel, Finding } from "../../../perception/events.ts";
+import type { Reader } from "../../engine.ts";
+import { allOf, sql } from "../../sql.ts";
+import { sentFindings } from "../../tables.ts";
+import { type Filter, rowsMatching } from "../filter.ts";
 
 /** One sending of one finding. */
 export interface Anomaly extends Omit<Finding, "subject"> {

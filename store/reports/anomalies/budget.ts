@@ -1,6 +1,6 @@
-import type { Reader } from "../engine.ts";
-import { sql } from "../sql.ts";
-import { sentFindings } from "../tables.ts";
+import type { Reader } from "../../engine.ts";
+import { sql } from "../../sql.ts";
+import { sentFindings } from "../../tables.ts";
 
 export interface BudgetRow {
   /** As `2026-03-08`. */

@@ -1,10 +1,10 @@
 /** What happened in the projects, beside the agents' sessions. */
-import { clipText } from "../../shared/clip.ts";
-import { isIn } from "../dialect.ts";
-import type { Reader } from "../engine.ts";
-import { allOf, type Sql, sql } from "../sql.ts";
-import { buildEvents, externalChanges } from "../tables.ts";
-import { type Filter, inProject, rowsMatching } from "./filter.ts";
+import { clipText } from "../../../shared/clip.ts";
+import { isIn } from "../../dialect.ts";
+import type { Reader } from "../../engine.ts";
+import { allOf, type Sql, sql } from "../../sql.ts";
+import { buildEvents, externalChanges } from "../../tables.ts";
+import { type Filter, inProject, rowsMatching } from "../filter.ts";
 
 const ERROR_CHARS = 300;
 

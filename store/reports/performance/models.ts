@@ -1,9 +1,9 @@
-import { percentile, valueAtMax } from "../dialect.ts";
-import type { Reader } from "../engine.ts";
-import { type Sql, sql } from "../sql.ts";
-import { countedCalls } from "../tables.ts";
-import { bucketOf } from "./buckets.ts";
-import { callsMatching, type Filter } from "./filter.ts";
+import { percentile, valueAtMax } from "../../dialect.ts";
+import type { Reader } from "../../engine.ts";
+import { type Sql, sql } from "../../sql.ts";
+import { countedCalls } from "../../tables.ts";
+import { bucketOf } from "../buckets.ts";
+import { callsMatching, type Filter } from "../filter.ts";
 
 export type Latency = Partial<Record<"p50Ms" | "p95Ms" | "ttftP50Ms" | "ttftP95Ms", number>>;
 

@@ -1,16 +1,16 @@
 import { deepEqual, equal, rejects } from "node:assert/strict";
-import type { Event } from "../../perception/events.ts";
-import { loadSettings } from "../../shared/settings.ts";
-import { ScratchFolder } from "../../tests/support/scratch_folder.ts";
-import { Store } from "../store.ts";
-import { telemetryRows } from "../telemetry_rows.ts";
-import { dearestCalls } from "./dearest_calls.ts";
+import type { Event } from "../../../perception/events.ts";
+import { loadSettings } from "../../../shared/settings.ts";
+import { ScratchFolder } from "../../../tests/support/scratch_folder.ts";
+import { Store } from "../../store.ts";
+import { telemetryRows } from "../../telemetry_rows.ts";
+import { dearestCalls } from "../dearest_calls.ts";
+import { liveSessions } from "../live_sessions.ts";
+import { usage } from "../usage.ts";
+import { weekPattern } from "../week_pattern.ts";
 import { gateway } from "./gateway.ts";
-import { liveSessions } from "./live_sessions.ts";
-import { latency, modelPerformance } from "./model_performance.ts";
-import { permissionWaits, toolPerformance } from "./tool_performance.ts";
-import { usage } from "./usage.ts";
-import { weekPattern } from "./week_pattern.ts";
+import { latency, modelPerformance } from "./models.ts";
+import { permissionWaits, toolPerformance } from "./tools.ts";
 
 const [MINUTE, HOUR] = [60_000, 3_600_000];
 /** A Monday. */

@@ -1,6 +1,6 @@
-import type { Reader } from "../engine.ts";
-import { sql } from "../sql.ts";
-import { sentFindings, toolCalls } from "../tables.ts";
+import type { Reader } from "../../engine.ts";
+import { sql } from "../../sql.ts";
+import { sentFindings, toolCalls } from "../../tables.ts";
 
 export interface FollowRate {
   kind: string;
