@@ -39,7 +39,7 @@ const api = {
   async releaseMemory(): Promise<void> {
     // The engine frees a result only once it is collected.
     await collectGarbage();
-    await recorder.store.engine.releaseMemory?.();
+    await recorder.store.engine.releaseMemory?.().finally(collectGarbage);
   },
   close: (): Promise<void> => recorder.close(),
 };

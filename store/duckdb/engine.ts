@@ -8,7 +8,7 @@ import type { Table } from "../table.ts";
 import { COLUMN_TYPES } from "./column_types.ts";
 import { damageIn, isFatal } from "./failures.ts";
 import { MemoryLimit } from "./memory_limit.ts";
-import { connect, copyAfresh, logBytes, openDuckDb, storePath } from "./open.ts";
+import { connect, copyAfresh, logBytes, openDuckDb, storePath, whileDetached } from "./open.ts";
 import { query } from "./query.ts";
 import { UserQueries } from "./user_query.ts";
 import { DuckDbWriter } from "./writer.ts";
@@ -108,15 +108,15 @@ export class DuckDbEngine implements Engine {
   }
 
   async releaseMemory(): Promise<void> {
+    const release = (connection: DuckDBConnection): Promise<void> =>
+      this.alone(() => whileDetached(connection, this.folder, () => this.memory.release(connection)));
     await this.copies.run(() =>
       this.writes.run(async () => {
-        if (this.damage || this.fatal?.reopened === false || this.userQueries.busy || this.running.size > 0) return;
-        const { promise, resolve } = Promise.withResolvers<void>();
-        this.attached = promise;
-        this.writer.reset();
-        await this.userQueries.without(() => this.memory.release(this.writer.connection), CROWDING).finally(resolve);
-      })
-    ).catch((error) => Promise.reject(this.diagnose(error)));
+        if (this.damage || this.fatal?.reopened === false || this.userQueries.busy) return;
+        const connection = await this.instance.connect();
+        await this.userQueries.without(() => release(connection), CROWDING).finally(() => connection.closeSync());
+      }).catch((error) => Promise.reject(this.diagnose(error)))
+    );
   }
 
   async close({ untouched = false } = {}): Promise<void> {
@@ -191,17 +191,16 @@ export class DuckDbEngine implements Engine {
 
   private async rewriteFile(): Promise<void> {
     const connection = await this.instance.connect();
+    await copyAfresh(connection, this.folder).then((swap) => this.alone(swap)).finally(() => connection.closeSync());
+  }
+
+  /** Runs `work` in a write's turn with no report beside it. */
+  private async alone(work: () => Promise<void>): Promise<void> {
     const { promise, resolve } = Promise.withResolvers<void>();
-    try {
-      const swap = await copyAfresh(connection, this.folder);
-      this.attached = promise;
-      await Promise.allSettled([...this.running]);
-      this.writer.reset();
-      await swap();
-    } finally {
-      resolve();
-      connection.closeSync();
-    }
+    this.attached = promise;
+    await Promise.allSettled([...this.running]);
+    this.writer.reset();
+    await work().finally(resolve);
   }
 
   private async withConnection<Result>(work: (connection: DuckDBConnection) => Promise<Result>): Promise<Result> {

@@ -22,7 +22,10 @@ export function damaged(path: string, cause: string, files = [path, `${path}.wal
   );
 }
 
+/** The store's file was let go, and could not be opened again. */
+export class Detached extends Error {}
+
 /** Whether the engine refuses everything from now on, as it does after a checkpoint that found the disk full. */
 export function isFatal(error: unknown): boolean {
-  return FATAL.test(messageOf(error));
+  return error instanceof Detached || FATAL.test(messageOf(error));
 }

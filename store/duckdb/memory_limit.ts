@@ -77,10 +77,8 @@ export class MemoryLimit {
     }
   }
 
-  /** Lowering the limit for a moment is the one way to empty the engine's cache. Nothing may run meanwhile. */
+  /** Lowering the limit for a moment makes the engine hand its free memory back. Nothing may run meanwhile. */
   async release(connection: DuckDBConnection): Promise<void> {
-    // Rows that are only in the log cannot be let go.
-    await connection.run("CHECKPOINT store");
     await connection.run(`SET memory_limit = '${RESTING_MB}MB'`).finally(() => this.#apply(connection));
   }
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stagingIn } from "../../shared/data_dir.ts";
 import { messageOf, UserError } from "../../shared/errors.ts";
-import { damaged, damageIn } from "./failures.ts";
+import { damaged, damageIn, Detached } from "./failures.ts";
 import { type MemoryLimit, ROW_GROUP_SIZE } from "./memory_limit.ts";
 
 export const BASE_SETTINGS = {
@@ -85,11 +85,22 @@ export async function copyAfresh(connection: DuckDBConnection, folder: string): 
     discard();
     throw error;
   }
-  return async () => {
-    // The old file's log must not be left to be replayed on the new one.
-    await connection.run("CHECKPOINT store; DETACH store");
-    await Deno.rename(fresh, path).finally(() => attach(connection, path));
-  };
+  return () => whileDetached(connection, folder, () => Deno.rename(fresh, path));
+}
+
+/** Lets go of the store's file, and of all that is cached of it. Nothing may use the store meanwhile. */
+export async function whileDetached(
+  connection: DuckDBConnection,
+  folder: string,
+  work: () => Promise<void>,
+): Promise<void> {
+  // No log must be left to be replayed on another file.
+  await connection.run("CHECKPOINT store; DETACH store");
+  await work().finally(() =>
+    attach(connection, storePath(folder)).catch((error) => {
+      throw new Detached(messageOf(error), { cause: error });
+    })
+  );
 }
 
 async function attach(connection: DuckDBConnection, path: string, name = "store"): Promise<void> {
