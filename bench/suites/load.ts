@@ -9,7 +9,8 @@ const MAX_LOAD_MS = Number(Deno.env.get("BENCH_SECONDS") ?? 30) * 1000;
 const HEAVY_SQL = `SELECT count(DISTINCT md5(a.span_id || b.span_id)) FROM
   (SELECT span_id FROM opentelemetry_traces LIMIT 1500) a, (SELECT span_id FROM opentelemetry_traces LIMIT 1000) b`;
 const REST_MS = 60_000;
-const IDLE_MS = 20_000;
+/** A whole round of the search for transcripts that the watches missed. */
+const IDLE_MS = 120_000;
 
 /** Hooks while an import, an OTLP flood and a heavy statement all run, and then the server at rest. */
 export default async function* (): AsyncGenerator<Figure> {
