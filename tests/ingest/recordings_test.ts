@@ -123,6 +123,15 @@ for (const source of ["transcripts", "otlp"] as const) {
   Deno.test(`each recording's ${source} alone give what they hold`, async (t) => {
     await using tma1 = await Tma1.start();
     await checkEach(t, tma1, [source]);
+    if (source !== "transcripts") return;
+    await t.step("their hook events have a folder, and a tool's end has its input", async () => {
+      assert.equal(await tma1.count("tma1_hook_events WHERE cwd = ''"), 0);
+      const ends = await tma1.query(`SELECT post.tool_input AS at_end, pre.tool_input AS at_start
+        FROM tma1_hook_events post JOIN tma1_hook_events pre USING (session_id, tool_use_id)
+        WHERE post.event_type LIKE 'PostToolUse%' AND pre.event_type = 'PreToolUse'`);
+      assert.ok(ends.length > 0);
+      assert.deepEqual(ends.filter(({ at_end, at_start }) => !at_end || at_end !== at_start), []);
+    });
   });
 }
 
