@@ -37,7 +37,7 @@ export async function batchOf(telemetry: Telemetry, host: string): Promise<Batch
   // Messages are read from whole values, and have limits of their own.
   const events = await prepareEvents(eventsOf(telemetry));
   clipTelemetry(telemetry);
-  return { events, telemetry: telemetryRows(telemetry, host) };
+  return { events, telemetry: telemetryRows(telemetry, host), receivedAt: Date.now() };
 }
 
 function gunzip(body: Uint8Array): Uint8Array {

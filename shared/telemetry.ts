@@ -17,7 +17,7 @@ export interface Emitter {
 
 export interface LogRecord {
   emitter: Emitter;
-  /** The observed time where the record has no time of its own. */
+  /** The observed time where the record has no time of its own, and 0 where it has neither. */
   time: bigint;
   observedTime: bigint;
   traceId: string;

@@ -12,6 +12,7 @@ import { type Sql, sql } from "./sql.ts";
 import type { RowOf } from "./table.ts";
 import { journal, otlpLogs, otlpPoints, otlpSpans, transcripts } from "./tables.ts";
 import type { TelemetryRows } from "./telemetry_rows.ts";
+import { dateUntimedLogs } from "./untimed_logs.ts";
 import { type WriteContext, writeEvents } from "./write_events.ts";
 
 export type TranscriptRow = RowOf<typeof transcripts>;
@@ -21,6 +22,8 @@ export type JournalEntry = Omit<RowOf<typeof journal>, "host" | "entryId">;
 export interface Batch {
   events: Event[];
   telemetry?: TelemetryRows;
+  /** When the telemetry came. */
+  receivedAt?: number;
   journal?: JournalEntry[];
   /** How far the transcripts are read once the events are stored. */
   transcripts?: TranscriptRow[];
@@ -91,7 +94,10 @@ export class Store implements Reader {
   write(...given: Batch[]): Promise<Written> {
     return this.change(async (writer, tombstones, { host, price }) => {
       const batches: Batch[] = [];
-      for (const batch of given) batches.push(await this.#screen.batch(writer, tombstones, batch));
+      const dated = new Map<string, number>();
+      for (const batch of given) {
+        batches.push(await this.#screen.batch(writer, tombstones, await dateUntimedLogs(writer, batch, dated)));
+      }
       const all = <Item>(pick: (one: Batch) => Item[] | undefined): Item[] => batches.flatMap((one) => pick(one) ?? []);
       const events = all((batch) => batch.events);
       const spans = all(({ telemetry }) => telemetry?.spans);

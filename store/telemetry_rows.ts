@@ -38,7 +38,7 @@ export function telemetryRows({ logs, spans, points }: Telemetry, host: string):
   };
 
   return {
-    logs: logs.map((log) =>
+    logs: tiedToExport(logs.map((log) =>
       identified(log.emitter, {
         ts: log.time,
         observedAt: log.observedTime,
@@ -52,7 +52,7 @@ export function telemetryRows({ logs, spans, points }: Telemetry, host: string):
         attributes: JSON.stringify(log.attributes),
         conversationId: conversationOf(log),
       })
-    ),
+    )),
     spans: spans.map((span) => ({
       ...describe(span.emitter).columns,
       ts: span.start,
@@ -89,4 +89,11 @@ export function telemetryRows({ logs, spans, points }: Telemetry, host: string):
       })
     ),
   };
+}
+
+/** Records with no time are alike whenever their event recurs, so only the whole export tells a retry. */
+function tiedToExport(logs: TelemetryRows["logs"]): TelemetryRows["logs"] {
+  if (logs.every(({ ts }) => ts !== 0n)) return logs;
+  const whole = digest(logs.map(({ recordId }) => recordId).join());
+  return logs.map((log, index) => log.ts === 0n ? { ...log, recordId: `${whole}.${index}` } : log);
 }

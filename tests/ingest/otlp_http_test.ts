@@ -28,6 +28,16 @@ Deno.test("OTLP is taken at both paths, plain, gzipped or chunked, and a retry a
   assert.equal((await tma1.otlp("metrics", new Uint8Array())).status, 200);
 });
 
+Deno.test("a log record with no time is of now, outlasts a TTL, and is stored once", async () => {
+  await using tma1 = await Tma1.start({ TMA1_DATA_TTL: "1d" });
+  const untimed = logsExport([{ body: { stringValue: "tick" } }, { body: { stringValue: "tick" } }]);
+  await Promise.all([1, 2, 3].map(() => tma1.otlp("logs", untimed)));
+  await tma1.restart();
+  await tma1.otlp("logs", untimed);
+  assert.equal(await tma1.count("opentelemetry_logs"), 2);
+  assert.equal(await tma1.count("opentelemetry_logs WHERE timestamp > now() - INTERVAL '10 minutes'"), 2);
+});
+
 Deno.test("an OTLP export that got a 200 survives kill -9", async () => {
   await using tma1 = await Tma1.start();
   assert.equal((await tma1.otlp("traces", spansExport([spanOf(1), spanOf(2)]))).status, 200);

@@ -1,5 +1,6 @@
 /** Every write and every report, on a store of any engine, held against the embedded store given the same. */
 import assert from "node:assert/strict";
+import { readExport } from "../../server/read_export.ts";
 import { openIndexer } from "../../server/recorder/open_indexer.ts";
 import { UserSql } from "../../server/recorder/user_sql.ts";
 import { loadSettings } from "../../shared/settings.ts";
@@ -16,6 +17,7 @@ import { search } from "../../store/search/search.ts";
 import { sql } from "../../store/sql.ts";
 import { Store } from "../../store/store.ts";
 import { forgotten, pricesApplied, schemaVersion, TABLES } from "../../store/tables.ts";
+import { keyValues } from "./otlp_json.ts";
 import { eventually } from "./server.ts";
 import { assertAlike } from "./store_alike.ts";
 import { fillStore, HOST, METRIC_STATEMENTS, NOW, SEARCHES, STATEMENTS } from "./store_history.ts";
@@ -120,6 +122,30 @@ export async function storeSuite(t: Deno.TestContext, env: Record<string, string
         return { rows, truncated };
       }, text);
       assert.ok(rows.length > 0, text);
+    }
+  });
+
+  await t.step("a log record with no time is dated by its first receipt, and a retry adds nothing", async () => {
+    const used = { "event.name": "codex.sse_event", "conversation.id": "untimed", input_token_count: 7 };
+    const records = [{ attributes: keyValues(used) }, { body: { stringValue: "tick" } }];
+    const sent = async (logRecords: object[], receivedAt: number) => {
+      const resource = { attributes: keyValues({ "service.name": "codex_exec" }) };
+      const scopeLogs = [{ scope: { name: "untimed" }, logRecords }];
+      const body = new TextEncoder().encode(JSON.stringify({ resourceLogs: [{ resource, scopeLogs }] }));
+      const read = await readExport({ signal: "logs", encoding: "json", gzip: false, body, host: HOST });
+      assert.ok("batch" in read);
+      return { ...read.batch, receivedAt };
+    };
+    for (const { store } of [reference, tested]) {
+      await store.write(await sent(records, NOW), await sent(records, NOW + 1));
+      await store.write(await sent(records, NOW + 2), await sent(records.slice(1), NOW + 3));
+      assert.deepEqual(
+        await store.query(sql`SELECT ts FROM tma1_otlp_logs WHERE scope_name = 'untimed' ORDER BY ts`),
+        [NOW, NOW, NOW + 3].map((ts) => ({ ts })),
+      );
+      assert.deepEqual(await store.query(sql`SELECT ts FROM tma1_call_reports WHERE session_id = 'untimed'`), [{
+        ts: NOW,
+      }]);
     }
   });
 
