@@ -32,16 +32,19 @@ const MCP_TOOL = /__|-/;
 const READING_TOOL = /(?<![a-z])(get|list|read|view|show|search|find|query|fetch|ask|wait)(?![a-z])/;
 
 /** Settles who made a change: the session whose tool call explains it best, else the human. */
-export function attribute(change: ChangeEvent, sessions: Iterable<Session>): ChangeEvent {
+export function attribute(change: ChangeEvent, sessions: Session[]): ChangeEvent {
   let best = Claim.None;
   let claimants: Session[] = [];
   const path = change.filePath === undefined ? undefined : normalPath(change.filePath);
+  const links = sessions.flatMap(({ links }) => [...links.values()])
+    .filter(({ to }) => isBelow(normalPath(change.project.root), normalPath(to)));
+  const names = [...new Set([change.project.root, ...links.map(({ from }) => from)])];
   for (const session of sessions) {
     if (change.ts - session.lastActivityAt > LONGEST_CALL) continue;
     const root = session.project?.root;
     const isHere = root !== undefined && isBelow(normalPath(root), path ?? normalPath(change.project.root));
     const calls = session.threads.flatMap((thread) => [...thread.calls.values()]);
-    const claim = Math.max(Claim.None, ...calls.map((call) => claimOf(call, change, path, isHere)));
+    const claim = Math.max(Claim.None, ...calls.map((call) => claimOf(call, change.ts, path, isHere, names)));
     if (claim > best) [best, claimants] = [claim, [session]];
     else if (claim === best) claimants.push(session);
   }
@@ -63,7 +66,8 @@ function closest(sessions: Session[], claim: Claim, ts: number, path = ""): Sess
   return sessions.toSorted((a, b) => lastStart(b) - lastStart(a))[0];
 }
 
-function claimOf(call: Call, { ts, project }: ChangeEvent, path: string | undefined, isHere: boolean): Claim {
+/** @param names the checkout's root, and the links to it. */
+function claimOf(call: Call, ts: number, path: string | undefined, isHere: boolean, names: string[]): Claim {
   if (ts < call.startedAt - EARLY || call.outcome === "denied") return Claim.None;
   const sinceEnd = ts - (call.endedAt ?? call.leftAt ?? call.startedAt + LONGEST_CALL);
   if (call.action === "edit") {
@@ -71,7 +75,7 @@ function claimOf(call: Call, { ts, project }: ChangeEvent, path: string | undefi
     return named && sinceEnd <= LATE_IF_NAMED ? Claim.Edits : Claim.None;
   }
   const { command = "", shell } = call;
-  if (!isHere && !leadsInto(command, project.root)) return Claim.None;
+  if (!isHere && !names.some((name) => leadsInto(command, name))) return Claim.None;
   if (!(shell?.mayWrite ?? (call.action === "shell" || (call.action === "other" && isWritingTool(call))))) {
     return sinceEnd <= LATE && isOpaqueTool(call) ? Claim.Possible : Claim.None;
   }

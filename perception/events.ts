@@ -15,8 +15,14 @@ export interface Project {
   /** The same on every machine: the normalised remote, else the root commit, else the path. */
   key: string;
   name: string;
-  /** The checkout that the work happens in. Each worktree has its own. */
+  /** The checkout that the work happens in, by its real path. Each worktree has its own. */
   root: string;
+}
+
+/** A folder as an agent spells it, and its real path. */
+export interface Link {
+  from: string;
+  to: string;
 }
 
 export interface InSession {
@@ -34,6 +40,8 @@ export interface SessionEvent extends Omit<InSession, "agentId"> {
   cwd?: string;
   /** Filled in from `cwd` after the adapter has run. */
   project?: Project;
+  /** Filled in likewise, if `cwd` leads through a symbolic link. */
+  link?: Link;
   /** The key of the repository's remote, if the agent noted it. It places a session whose checkout is gone. */
   remoteKey?: string;
   gitBranch?: string;
@@ -128,7 +136,7 @@ export interface ToolEvent extends InSession {
   matchId?: string;
   toolName?: string;
   action?: ToolAction;
-  /** Absolute paths of the files that a `read` or an `edit` names. */
+  /** Absolute paths of the files that a `read` or an `edit` names. Links are followed after the adapter has run. */
   paths?: string[];
   command?: string;
   /** Where the command runs. */

@@ -2,7 +2,7 @@ import type { ToolEvent } from "./events.ts";
 import { wasStopped } from "./exit_codes.ts";
 import { recordFailure, recordPass } from "./failures.ts";
 import { normalPath } from "./paths.ts";
-import type { Session } from "./session.ts";
+import { pastLinks, type Session } from "./session.ts";
 import { readCommand, type ShellCommand } from "./shell/read_command.ts";
 import { readOutput } from "./shell/read_output.ts";
 import type { Call, Thread } from "./thread.ts";
@@ -23,7 +23,7 @@ export function foldTool(session: Session, event: ToolEvent, neighbours: Session
   call.inputDigest ??= event.inputDigest ?? event.matchId;
   if (call.command === undefined && event.command !== undefined) {
     call.command = event.command;
-    call.shell = readCommand(event.command, event.cwd ?? session.cwd ?? "");
+    call.shell = readCommand(event.command, event.cwd ?? session.cwd ?? "", (path) => pastLinks(neighbours, path));
   }
   if (event.outcome === undefined) return;
 
@@ -89,7 +89,7 @@ function judgeRun(thread: Thread, line: string, shell: ShellCommand, event: Tool
     return recordFailure(thread, shell.steps, {
       ...diagnosis,
       // An error that appears once edits are taken away is not their doing.
-      sites: shell.reverts ? [] : diagnosis.sites,
+      sites: shell.reverts ? [] : diagnosis.sites.map((site) => ({ ...site, path: pastLinks(neighbours, site.path) })),
       ts,
       line,
       inferred,

@@ -115,7 +115,7 @@ export class Perception {
 
   /** The change, with who made it. */
   attribute(change: ChangeEvent): ChangeEvent {
-    return change.attribution === "unknown" ? attribute(change, this.#sessions.values()) : change;
+    return change.attribution === "unknown" ? attribute(change, [...this.#sessions.values()]) : change;
   }
 
   /** The checkouts that have a live session. */

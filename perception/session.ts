@@ -2,12 +2,14 @@ import type {
   ActivityEvent,
   AdviceEvent,
   AgentSource,
+  Link,
   Project,
   RecapEvent,
   SessionEvent,
   UsageEvent,
 } from "./events.ts";
 import { pushRecent, RecentMap } from "../shared/recent_map.ts";
+import { isBelow, normalPath } from "./paths.ts";
 import { Thread } from "./thread.ts";
 import { HOUR, MINUTE } from "./time.ts";
 
@@ -25,6 +27,15 @@ export function shortId(sessionId: string): string {
   return sessionId.replace(/^.*:/, "").slice(0, 8);
 }
 
+/** A normal path, past the link of one of the sessions if it leads through one. */
+export function pastLinks(sessions: Session[], path: string): string {
+  for (const { from, to } of sessions.flatMap(({ links }) => [...links.values()])) {
+    const folder = normalPath(from);
+    if (isBelow(folder, path)) return normalPath(to) + path.slice(folder.length);
+  }
+  return path;
+}
+
 export function findingKey({ kind, subject }: { kind: string; subject: string }): string {
   return `${kind} ${subject}`;
 }
@@ -38,6 +49,8 @@ export class Session {
   ended = false;
   project?: Project;
   cwd?: string;
+  /** The links that it has come through. Commands and their output may spell paths by them. */
+  readonly links = new RecentMap<string, Link>(8);
   title?: string;
   lastAnswer?: string;
   usage?: UsageEvent;
@@ -101,6 +114,7 @@ export class Session {
   observeFacts(event: SessionEvent): void {
     this.project = event.project ?? this.project;
     this.cwd = event.cwd ?? this.cwd;
+    if (event.link) this.links.set(event.link.from, event.link);
     this.title ??= event.title;
   }
 

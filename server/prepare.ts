@@ -4,6 +4,7 @@ import { clipJson, clipText } from "../shared/clip.ts";
 import { parseJson } from "../shared/parse_json.ts";
 import { resolveProject, withRemote } from "../shared/project/mod.ts";
 import { redact, redactName, redactValue } from "../shared/redact.ts";
+import { followLinks } from "./follow_links.ts";
 import { signalsIn } from "./signals.ts";
 
 /** In UTF-16 units. */
@@ -31,6 +32,7 @@ export async function prepareEvents(events: readonly Event[]): Promise<Event[]> 
     if (event.kind === "session" && event.cwd) {
       event.project = withRemote(await resolveProject(event.cwd), event.remoteKey);
     }
+    await followLinks(event);
     scrubNames(event);
   }
   return prepared.concat(signalsIn(prepared));

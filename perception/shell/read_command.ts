@@ -32,7 +32,8 @@ const MAX_LENGTH = 8000;
 const PREFIX =
   /^(?:\w+=\S*|[!{]|if|then|else|do|while|until|time|env|sudo|rtk(?: test| proxy)?|nice|nohup|exec|timeout(?: -\S+)* \S+|(?:npx|bunx|uvx)(?: -\S+)*|(?:pnpm(?: --filter \S+)?|yarn|bundle) exec|(?:uv|poetry|pipenv) run|\S*python[\d.]* -m|tma1 build(?:(?: \S+)*? --)?) /;
 
-export function readCommand(line: string, cwd: string): ShellCommand {
+/** @param real gives the one name of a file or folder that has several. */
+export function readCommand(line: string, cwd: string, real = (path: string): string => path): ShellCommand {
   const commands = splitCommand(line.slice(0, MAX_LENGTH)).flatMap(unwrapShell);
   const pipefail = line.includes("pipefail");
   const read: ShellCommand = {
@@ -44,7 +45,7 @@ export function readCommand(line: string, cwd: string): ShellCommand {
     failsForOthers: false,
     reverts: false,
   };
-  let folder = resolvePath(cwd, ".");
+  let folder = real(resolvePath(cwd, "."));
   let masked = false;
   const isMasked = commands.map((command, index) => ({ command, index })).reverse().map(({ command, index }) => {
     const passesOn = command.then === "&&" || (command.then === "|" && pipefail);
@@ -55,10 +56,10 @@ export function readCommand(line: string, cwd: string): ShellCommand {
     const words = withoutPrefixes(command.words);
     const [program = "", ...args] = words;
     const purpose = program === "" ? "look" : purposeOf(words);
-    if (program === "cd" && args[0] !== undefined) folder = resolvePath(folder, args[0]);
+    if (program === "cd" && args[0] !== undefined) folder = real(resolvePath(folder, args[0]));
     if (purpose === "look" && PAGERS.has(programName(program)) && !command.redirects) {
       const operands = args.filter((arg) => !/^[-+]|^\d+$/.test(arg)).slice(program === "sed" ? 1 : 0);
-      read.reads.push(...operands.map((path) => resolvePath(folder, path)));
+      read.reads.push(...operands.map((path) => real(resolvePath(folder, path))));
     }
     if (purpose !== "look" && purpose !== "chore") {
       const text = words.join(" ");

@@ -1,6 +1,7 @@
-import { basename, dirname, isAbsolute, join, relative, resolve, win32 } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve, win32 } from "node:path";
 import type { Project } from "../../perception/events.ts";
 import { homeDir } from "../paths.ts";
+import { withoutLinks } from "../real_path.ts";
 import { RecentMap } from "../recent_map.ts";
 import { gitFoldersOf, repositoryKey, repositoryPath } from "./git.ts";
 
@@ -40,11 +41,7 @@ export async function identifyProject(cwd: string, earlier?: Promise<Project>): 
   const spelled = resolve(cwd);
   const real = await realPath(spelled);
   if (real === undefined && earlier) return earlier;
-  const start = real ?? spelled;
-  const { key, name, root } = await nearest(start);
-  // Agents name files by the links that they came through, and their paths must lie under the root.
-  const spelledRoot = resolve(spelled, relative(start, root));
-  return { key, name, root: spelledRoot === root || await realPath(spelledRoot) === root ? spelledRoot : root };
+  return nearest(real ?? await withoutLinks(spelled));
 }
 
 async function nearest(start: string): Promise<Project> {

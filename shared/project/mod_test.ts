@@ -51,13 +51,13 @@ Deno.test("a folder that is gone, or was never on this system, still resolves", 
   for (const odd of ["", ".", "/a\0b"]) assert.equal((await resolveProject(odd)).root, odd);
 });
 
-Deno.test("a link keeps its spelling in the root, and not in the key", async () => {
+Deno.test("a checkout has one root, whichever link leads to it", async () => {
   using scratch = new ScratchFolder();
   scratch.write({ "real/go.mod": "", "real/cmd/main.go": "" });
   const [real, link, inner] = [scratch.path("real"), scratch.path("link"), scratch.path("inner")];
   Deno.symlinkSync(real, link);
   Deno.symlinkSync(`${real}/cmd`, inner);
-  assert.deepEqual(await resolveProject(`${link}/cmd`), { key: real, name: "real", root: link });
+  assert.deepEqual(await resolveProject(`${link}/cmd`), { key: real, name: "real", root: real });
   assert.deepEqual(await resolveProject(inner), { key: real, name: "real", root: real });
 });
 

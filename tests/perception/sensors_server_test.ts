@@ -42,6 +42,33 @@ Deno.test("what an agent's slow command writes is its own, even in a file that i
   ]);
 });
 
+Deno.test("a checkout that is live under a link and its real path is one checkout", async () => {
+  await using session = await ShopSession.start({ "a.txt": "a", "b.txt": "b", "c.txt": "c" });
+  const link = session.scratch.path("link");
+  Deno.symlinkSync(session.root, link);
+  Deno.symlinkSync("b.txt", `${session.root}/alias.txt`);
+  const linked = { session_id: "linked", cwd: link };
+  await session.hook("SessionStart", { source: "startup" });
+  await session.hook("SessionStart", { source: "startup", ...linked });
+  await session.read("a.txt");
+  await session.tool("Bash", { command: `cat ${link}/c.txt` }, linked);
+  await sleep(20);
+
+  const steps = [["a.txt", "a.txt"], ["new/d.txt", "new/d.txt"], ["alias.txt", "b.txt"]];
+  for (const [index, [named, written]] of steps.entries()) {
+    const work = () => session.write({ [written]: "by the agent" });
+    await session.tool("Write", { file_path: `${link}/${named}` }, { ...linked, work });
+    await session.rows(CHANGES, index + 1);
+  }
+  session.write({ "c.txt": "by hand" });
+  assert.deepEqual((await session.rows(CHANGES, 4)).map(({ attribution, file_path }) => [attribution, file_path]), [
+    ...steps.map(([, written]) => ["agent", `${session.root}/${written}`]),
+    ["human", `${session.root}/c.txt`],
+  ]);
+  assert.match(await session.hook("UserPromptSubmit", { prompt: "Go on", ...linked }), /What you saw of c\.txt/);
+  await session.told(/peer_edit_conflict.* a\.txt/);
+});
+
 Deno.test("a live project is watched again after a restart", async () => {
   await using session = await ShopSession.start({ "a.txt": "a" });
   await session.hook("SessionStart", { source: "startup" });
