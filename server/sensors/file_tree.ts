@@ -1,6 +1,7 @@
 import { basename, dirname, sep } from "node:path";
 import { attempt } from "../../shared/attempt.ts";
 import { IgnoreRules } from "./ignore_rules.ts";
+import { KnownContents, stateOf } from "./known_contents.ts";
 
 export interface FileChange {
   changeType: "file_added" | "file_modified" | "file_deleted";
@@ -50,6 +51,7 @@ export class FileTree {
   revision = 0;
   #entryCount = 0;
   #outerRules = "";
+  readonly #contents = new KnownContents();
   readonly #queue = new Map<Folder, Look>();
 
   constructor(private readonly options: TreeOptions) {
@@ -83,6 +85,12 @@ export class FileTree {
 
   poll(folder: Folder): void {
     if (!this.#queue.has(folder)) this.#scan(folder, {});
+  }
+
+  /** From now on, a write that leaves this file's content as it was is no change. */
+  remember(path: string): void {
+    const state = this.folders.get(dirname(path))?.entries.get(basename(path));
+    if (typeof state !== "object") this.#contents.add(path, state);
   }
 
   /** Looks at one path that a watch has named. */
@@ -151,11 +159,13 @@ export class FileTree {
 
   #compareFile(folder: Folder, name: string, info: Deno.FileInfo, { seenAt, knownUntil }: Look): void {
     const modified = info.mtime?.getTime() ?? 0;
-    const state = `${modified} ${info.size}`;
+    const state = stateOf(info);
     const known = folder.entries.get(name);
     if (state === known) return;
     folder.entries.set(name, state);
     folder.writtenAt = Math.max(folder.writtenAt, modified);
+    const path = `${folder.path}${sep}${name}`;
+    if (this.#contents.update(path, state) && known !== undefined) return;
 
     // A file that was moved or unpacked keeps an older time. Its inode's time gives that away, to the second.
     const touched = info.ctime?.getTime() ?? modified;
@@ -166,7 +176,7 @@ export class FileTree {
     if (seenAt === undefined) this.revision++;
     this.options.onChange({
       changeType: isNew ? "file_added" : "file_modified",
-      path: `${folder.path}${sep}${name}`,
+      path,
       ts: isWriteTime ? modified : seenAt ?? Math.max(touched, entriesChangedAt(folder)),
     });
   }

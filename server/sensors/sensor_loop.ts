@@ -1,3 +1,4 @@
+import { normalize } from "node:path";
 import type { ChangeEvent } from "../../perception/events.ts";
 import { messageOf } from "../../shared/errors.ts";
 import { log } from "../../shared/log.ts";
@@ -39,6 +40,14 @@ export class SensorLoop {
       return [root, sensor];
     }));
     this.#poll();
+  }
+
+  /** Names files of a checkout that an agent knows. */
+  remember(root: string, paths: string[]): void {
+    // A new checkout has no tree until its first poll is done.
+    this.#polling = this.#polling.then(() => {
+      for (const path of paths) this.#sensors.get(root)?.tree?.remember(normalize(path));
+    }).catch(complain);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -27,6 +27,10 @@ export class SensorThread {
     (this.#worker?.api ?? this.#start()).follow(checkouts);
   }
 
+  remember(root: string, paths: string[]): void {
+    this.#worker?.api.remember(root, paths);
+  }
+
   #start(): Remote<SensorsWorker> {
     const { api } = this.#worker = spawnWorker<SensorsWorker>("sensors");
     api.start(this.settings, proxy(this.emit));

@@ -24,7 +24,10 @@ export class Sensors {
     this.#thread = new SensorThread(settings, (changes) => this.#accept(changes));
     const timer = setInterval(() => this.#follow(), RELEASE_EVERY_MS);
     live.restored.then(() => this.#follow());
-    live.listen((events) => events.some((event) => this.#isNews(event)) && this.#follow());
+    live.listen((events) => {
+      if (events.some((event) => this.#isNews(event))) this.#follow();
+      for (const event of events) if (event.kind === "tool" && event.outcome === "ok") this.#remember(event.sessionId);
+    });
     stopping.addEventListener("abort", () => {
       clearInterval(timer);
       this.#stopped = true;
@@ -40,6 +43,11 @@ export class Sensors {
   #isNews(event: Event): boolean {
     const project = event.kind === "session" && event.project;
     return project ? this.#checkouts.get(project.root)?.project.key !== project.key : false;
+  }
+
+  #remember(sessionId: string): void {
+    const { project, recentFiles = [] } = this.live.perception.session(sessionId) ?? {};
+    if (project && recentFiles.length > 0) this.#thread.remember(project.root, recentFiles);
   }
 
   #follow(): void {

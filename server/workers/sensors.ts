@@ -13,6 +13,7 @@ const api = {
     loop = new SensorLoop({ dataDir }, emit);
   },
   follow: (checkouts: LiveCheckout[]): void => loop?.follow(checkouts),
+  remember: (root: string, paths: string[]): void => loop?.remember(root, paths),
   /** Any watch is started by the thread that delivers all events, so this returns only while that one is well. */
   ping: (): void => Deno.watchFs(Deno.execPath(), { recursive: false }).close(),
 };

@@ -69,6 +69,30 @@ Deno.test("a checkout that is live under a link and its real path is one checkou
   await session.told(/peer_edit_conflict.* a\.txt/);
 });
 
+Deno.test("a save that leaves a file as the agent knows it is no change", async () => {
+  await using session = await ShopSession.start({ "read.txt": "a", "shown.txt": "b", "edited.txt": "c" });
+  await session.hook("SessionStart", { source: "startup" });
+  await session.read("read.txt");
+  await session.tool("Bash", { command: "cat shown.txt" });
+  await session.edit("edited.txt", "by the agent");
+  await session.rows(CHANGES);
+  await sleep(2_100);
+
+  execFileSync("touch", [`${session.root}/read.txt`]);
+  session.write({ "shown.txt": "b", "edited.txt": "by the agent" });
+  session.write({ "mark.txt": "" });
+  await session.rows(CHANGES, 2);
+  // An edit of the same size counts, and so does taking it back.
+  for (const [index, text] of ["z", "a"].entries()) {
+    session.write({ "read.txt": text });
+    await session.rows(CHANGES, 3 + index);
+  }
+  assert.deepEqual(
+    (await session.rows(CHANGES)).map(({ file_path }) => file_path.slice(session.root.length + 1)),
+    ["edited.txt", "mark.txt", "read.txt", "read.txt"],
+  );
+});
+
 Deno.test("a live project is watched again after a restart", async () => {
   await using session = await ShopSession.start({ "a.txt": "a" });
   await session.hook("SessionStart", { source: "startup" });
