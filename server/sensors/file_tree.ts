@@ -39,6 +39,8 @@ export interface TreeOptions {
 }
 
 const NO_RULES = new IgnoreRules();
+/** From an editor's write to the rename that ends its save. */
+const SAVE_MS = 250;
 
 /**
  * What a checkout's files looked like when last seen. Changes come from comparing with that, never from the kind of
@@ -169,7 +171,7 @@ export class FileTree {
 
     // A file that was moved or unpacked keeps an older time. Its inode's time gives that away, to the second.
     const touched = info.ctime?.getTime() ?? modified;
-    const isWriteTime = modified >= touched && modified <= Date.now();
+    const isWriteTime = modified >= touched - SAVE_MS && modified <= Date.now();
     const unseen = known === undefined && knownUntil !== undefined;
     if (unseen && (!isWriteTime || modified <= knownUntil)) return;
     const isNew = known === undefined && (!unseen || (info.birthtime?.getTime() ?? 0) > knownUntil);

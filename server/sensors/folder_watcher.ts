@@ -4,6 +4,8 @@ import type { Folder } from "./file_tree.ts";
 /** Deno compares each removed path with every watched one. This many comparisons take about a second. */
 const FLOOD_COMPARISONS = 500_000;
 const FLOOD_WINDOW_MS = 10_000;
+/** Closing a watch drops the events that wait in it, so one that is replaced stays open this long. */
+const HANDOVER_MS = 250;
 
 export interface WatcherOptions {
   /** Where the system watches a whole tree for the price of one folder. */
@@ -21,6 +23,7 @@ export class FolderWatcher {
   /** Each watched folder's identity. */
   #watched = new Map<string, string>();
   #watcher?: Deno.FsWatcher;
+  readonly #replaced = new Map<Deno.FsWatcher, ReturnType<typeof setTimeout>>();
   #window = { start: 0, comparisons: 0 };
 
   constructor(private readonly options: WatcherOptions) {}
@@ -38,19 +41,32 @@ export class FolderWatcher {
     const kept = folders.filter(({ path, identity }) => this.#watched.get(path) === identity);
     if (kept.length === folders.length && kept.length === this.#watched.size) return;
     // Deno shares a path between watches, so a folder that took another's name is seen only once all have let it go.
-    if (folders.filter(({ path }) => this.#watched.has(path)).length > kept.length) this.#open(kept);
+    if (folders.filter(({ path }) => this.#watched.has(path)).length > kept.length) {
+      this.#open(kept);
+      this.#closeReplaced();
+    }
     this.#open(folders);
   }
 
   close(): void {
     this.#open([]);
+    this.#closeReplaced();
+  }
+
+  #closeReplaced(): void {
+    for (const [watcher, timer] of this.#replaced) {
+      clearTimeout(timer);
+      watcher.close();
+    }
+    this.#replaced.clear();
   }
 
   #open(wanted: Folder[]): void {
     const folders = wanted.filter(({ path }) => existsSync(path));
     const { recursive } = this.options;
     const next = folders.length > 0 ? Deno.watchFs(folders.map(({ path }) => path), { recursive }) : undefined;
-    this.#watcher?.close();
+    const old = this.#watcher;
+    if (old) this.#replaced.set(old, setTimeout(() => this.#replaced.delete(old) && old.close(), HANDOVER_MS));
     this.#watcher = next;
     this.#watched = new Map(folders.map(({ path, identity }) => [path, identity]));
     if (next) this.#listen(next).catch(() => this.#overflow(next));

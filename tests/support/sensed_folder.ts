@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChangeEvent } from "../../perception/events.ts";
@@ -5,6 +6,8 @@ import { SensorLoop } from "../../server/sensors/sensor_loop.ts";
 import type { WatchOptions } from "../../server/sensors/tree_watcher.ts";
 import { ScratchFolder } from "./scratch_folder.ts";
 import { eventually } from "./server.ts";
+
+const DEEPEST = "marks/2/3/4/5";
 
 /** The real sensors, in this thread, on a repository called `shop`. */
 export class SensedFolder {
@@ -22,12 +25,14 @@ export class SensedFolder {
     this.loop = new SensorLoop({ dataDir: `${this.root}/data`, ...options }, (changes) => this.events.push(...changes));
   }
 
+  /** Waits for the first scan, which goes level by level and so ends with the deepest folder. */
   async start() {
+    mkdirSync(`${this.root}/${DEEPEST}`, { recursive: true });
     await sleep(20);
     const project = { key: "shop", name: "shop", root: this.root };
     this.loop.follow([{ project, since: Date.now() }]);
     await sleep(20);
-    return await this.changes();
+    return await this.changes("true", 0, `${this.root}/${DEEPEST}`);
   }
 
   sh(script: string) {
@@ -35,11 +40,11 @@ export class SensedFolder {
   }
 
   /** What `script` is seen to change, once at least `count` changes have come, and then one of our own. */
-  async changes(script = "true", count = 0) {
+  async changes(script = "true", count = 0, markIn = this.root) {
     this.events = [];
     this.sh(script);
     await eventually(() => this.events.length >= count, `${count} changes from ${script}`, 30_000);
-    const mark = `${this.root}/mark-${this.#marks++}`;
+    const mark = `${markIn}/mark-${this.#marks++}`;
     Deno.writeTextFileSync(mark, "");
     await eventually(() => this.events.some(({ filePath }) => filePath === mark), "the mark", 30_000);
     this.events = this.events.filter(({ filePath }) => filePath !== mark);
