@@ -72,7 +72,7 @@ Deno.test("a server that cannot start is reported with its reason", async () => 
   home.write(".tma1/data/tma1.duckdb", "not a database".repeat(1000));
   const { code, stderr } = await home.run(["service", "install"]);
   assert.equal(code, 1);
-  assert.match(stderr, /did not start: Cannot open the store[^]*tma1-server\.log/);
+  assert.match(stderr, /did not start: The store .* is damaged[^]*tma1-server\.log/);
 });
 
 Deno.test("a server that was started by hand is left alone", linuxOnly, async () => {
