@@ -19,8 +19,9 @@ export function printCsv(header: readonly string[], rows: Rows): Promise<void> {
   return print(Deno.stdout.isTerminal() ? terminalText(csv) : csv);
 }
 
+/** Indented for a terminal. A program gets one line, which is several times quicker to write. */
 export function printJson(value: unknown): Promise<void> {
-  return print(`${terminalText(JSON.stringify(value, null, 2))}\n`);
+  return print(`${terminalText(JSON.stringify(value, null, Deno.stdout.isTerminal() ? 2 : undefined))}\n`);
 }
 
 export function printLines(lines: readonly string[]): Promise<void> {

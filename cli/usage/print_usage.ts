@@ -5,13 +5,14 @@ import { type Column, FIGURES } from "./columns.ts";
 import { notesOn } from "./notes.ts";
 
 type Labels = readonly Column<UsageRow>[];
+type Fields = Record<string, unknown>;
 
 export function printUsageJson({ report, pace }: Answer, labels: Labels, timeZone: string): Promise<void> {
   const { lastHour } = pace;
   const iso = (ts?: number): string | null => ts === undefined ? null : new Date(ts).toISOString();
   return printJson({
-    rows: report.rows.map((row) => recordOf(row, labels)),
-    totals: { ...Object.fromEntries(fields(report.totals, FIGURES)), unpriced_models: report.unpricedModels },
+    rows: recordsOf(report.rows, labels),
+    totals: { ...filled({}, report.totals, FIGURES), unpriced_models: report.unpricedModels },
     timezone: timeZone,
     burn_rate: {
       usd_per_hour: lastHour.costUsd ?? null,
@@ -31,7 +32,7 @@ export function printUsageJson({ report, pace }: Answer, labels: Labels, timeZon
 
 export function printUsageCsv({ report }: Answer, labels: Labels): Promise<void> {
   const header = [...labels, ...FIGURES].map(({ name }) => name);
-  return printCsv(header, report.rows.map((row) => Object.values(recordOf(row, labels))));
+  return printCsv(header, recordsOf(report.rows, labels).map(Object.values));
 }
 
 export async function printUsageTable(answer: Answer, allLabels: Labels, now: Temporal.ZonedDateTime): Promise<void> {
@@ -57,12 +58,15 @@ function withNamesakesApart(rows: readonly UsageRow[]): UsageRow[] {
   return rows.map((row) => shared.has(row.project) ? { ...row, project: `${row.project} (${row.projectKey})` } : row);
 }
 
-function recordOf(row: UsageRow, labels: Labels): Record<string, unknown> {
-  return Object.fromEntries([...fields(row, labels), ...fields(row.usage, FIGURES)]);
+/** Copies of one blank record share a layout, which makes thousands of them quick to fill and to write. */
+function recordsOf(rows: readonly UsageRow[], labels: Labels): Fields[] {
+  const blank = Object.fromEntries([...labels, ...FIGURES].map(({ name }) => [name, null]));
+  return rows.map((row) => filled(filled({ ...blank }, row, labels), row.usage, FIGURES));
 }
 
-function fields<Source>(source: Source, columns: readonly Column<Source>[]): [string, unknown][] {
-  return columns.map(({ name, value }) => [name, value(source) ?? null]);
+function filled<Source>(record: Fields, source: Source, columns: readonly Column<Source>[]): Fields {
+  for (const { name, value } of columns) record[name] = value(source) ?? null;
+  return record;
 }
 
 function cells<Source>(source: Source, columns: readonly Column<Source>[]): unknown[] {
