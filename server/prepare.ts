@@ -32,9 +32,9 @@ export async function prepareEvents(events: readonly Event[]): Promise<Event[]> 
     if (event.kind === "session" && event.cwd) {
       event.project = withRemote(await resolveProject(event.cwd), event.remoteKey);
     }
-    await followLinks(event);
-    scrubNames(event);
   }
+  await Promise.all(prepared.map(followLinks));
+  prepared.forEach(scrubNames);
   return prepared.concat(signalsIn(prepared));
 }
 

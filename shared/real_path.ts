@@ -5,21 +5,33 @@ const FRESH_MS = 2_000;
 /** Longer than any path in use. A walk up one takes quadratic time. */
 const MAX_PATH_CHARS = 1024;
 
-const cache = new RecentMap<string, { at: number; real: Promise<string> }>(5_000);
-
-/** `path` with its links followed, as far as it exists. One from another system stays as it is. */
-export function withoutLinks(path: string): Promise<string> {
-  if (!isAbsolute(path) || path.length > MAX_PATH_CHARS || path === dirname(path)) return Promise.resolve(path);
-  const known = cache.get(path);
-  const at = performance.now();
-  if (known && at - known.at < FRESH_MS) return known.real;
-  const real = follow(path);
-  cache.set(path, { at, real });
-  return real;
+interface Followed {
+  real: string;
+  exists: boolean;
 }
 
-async function follow(path: string): Promise<string> {
-  const real = await Deno.realPath(path)
-    .catch(async () => join(await withoutLinks(dirname(path)), basename(path)));
+const cache = new RecentMap<string, { at: number; followed: Promise<Followed> }>(5_000);
+
+/** `path` with its links followed, as far as it exists. One from another system stays as it is. */
+export async function withoutLinks(path: string): Promise<string> {
+  if (!isAbsolute(path) || path.length > MAX_PATH_CHARS) return path;
+  const { real } = await lookUp(path);
   return real === join(path) ? path : real;
+}
+
+function lookUp(path: string): Promise<Followed> {
+  const known = cache.get(path);
+  const at = performance.now();
+  if (known && at - known.at < FRESH_MS) return known.followed;
+  const followed = follow(path);
+  cache.set(path, { at, followed });
+  return followed;
+}
+
+/** Nothing is asked of the disk below a folder that is gone, as the worktrees of old sessions are. */
+async function follow(path: string): Promise<Followed> {
+  if (path === dirname(path)) return { real: path, exists: true };
+  const parent = await lookUp(dirname(path));
+  const real = parent.exists ? await Deno.realPath(path).catch(() => undefined) : undefined;
+  return { real: real ?? join(parent.real, basename(path)), exists: real !== undefined };
 }

@@ -46,9 +46,8 @@ export async function* splitLines(blocks: Iterable<Uint8Array> | AsyncIterable<U
 
 function lineEnds(block: Uint8Array): number[] {
   const bytes = Buffer.from(block.buffer, block.byteOffset, block.length);
+  const newline = bytes.includes(LINE_FEED) ? LINE_FEED : CARRIAGE_RETURN;
   const ends = [];
-  for (const byte of [LINE_FEED, CARRIAGE_RETURN]) {
-    for (let end = 0; (end = bytes.indexOf(byte, end) + 1) > 0;) ends.push(end);
-  }
-  return ends.sort((a, b) => a - b);
+  for (let end = 0; (end = bytes.indexOf(newline, end) + 1) > 0;) ends.push(end);
+  return ends;
 }

@@ -14,7 +14,7 @@ type Job = ReadJob & Sighting;
 /** Which transcripts have something unread, and how far each has been read. */
 export class Backlog {
   #positions = new Map<string, Position>();
-  #waiting = new Map<string, Sighting & { unread: number }>();
+  #waiting = new Map<string, Sighting & { unread: number; isNew: boolean }>();
   #inOrder = true;
   readonly #unreadable = new UnreadableFiles();
   /** When each of the most recently changed files was. */
@@ -40,10 +40,11 @@ export class Backlog {
     const { path, stamp, size, modifiedAt } = sighting;
     if (Date.now() - modifiedAt < LATELY.ms) this.#rememberChange(path, modifiedAt);
     if (this.#unreadable.isResting(path, stamp)) return false;
-    const read = this.#positionOf(path)?.stamp;
+    const position = this.#positionOf(path);
+    const read = position?.stamp;
     if (read === stamp) return false;
     const unread = this.#waiting.get(path)?.unread ?? Math.max(0, size - parseInt(read ?? "0"));
-    this.#waiting.set(path, { ...sighting, unread });
+    this.#waiting.set(path, { ...sighting, unread, isNew: !position });
     this.#inOrder = false;
     return true;
   }
@@ -61,6 +62,7 @@ export class Backlog {
     const { cursor, first, bytes, broken, unknown, finished, error } = outcome;
     const waiting = this.#waiting.get(path)!;
     waiting.unread = Math.max(0, waiting.unread - bytes);
+    waiting.isNew = false;
     this.#bytesRead += bytes;
     // If the file changed while it was read, it stays.
     if (finished && waiting.stamp === stamp) this.#waiting.delete(path);
@@ -92,7 +94,7 @@ export class Backlog {
     const sum = <Item>(items: Map<string, Item>, count: (item: Item) => number): number =>
       items.values().reduce((total, item) => total + count(item), 0);
     return {
-      files: this.#positions.size + sum(this.#waiting, ({ path }) => this.#positionOf(path) ? 0 : 1),
+      files: this.#positions.size + sum(this.#waiting, ({ isNew }) => Number(isNew)),
       filesPending: this.size,
       bytesRead: this.#bytesRead,
       bytesPending: sum(this.#waiting, ({ unread }) => unread),
