@@ -8,10 +8,13 @@ import { MINUTE } from "./time.ts";
 export const AFTER_EDIT = 10 * MINUTE;
 /** Every package of a workspace has one. */
 const COMMON_NAME = /(^|\/)(index|mod|lib|__init__)\.\w+$/;
+/** Go reports these at the import, but the cure is a download and no change to that file. */
+const MISSING_MODULE = /missing go\.sum entry|@v\S+: Get "/;
 
 /** The first error in a file that the thread has just edited, with that file's absolute path. */
 export function culpritOf(thread: Thread, sites: ErrorSite[], steps: Step[], ts: number): ErrorSite | undefined {
   for (const site of sites) {
+    if (MISSING_MODULE.test(site.message)) continue;
     const path = knownFile(thread, site.path, steps);
     if (path === undefined || !isCode(path)) continue;
     if (ts - (thread.views.get(path)?.editedAt ?? 0) <= AFTER_EDIT) return { ...site, path };

@@ -108,3 +108,12 @@ Deno.test("build_broken_after_my_edit does not blame an edit that the same line 
     assert.deepEqual(kindsOf(agent.fail(`${first} && go build ./...`, "./cart.go:7:2: undefined: tax")), expected);
   }
 });
+
+Deno.test("build_broken_after_my_edit does not send the agent to fix a file for a module that is not downloaded", () => {
+  const agent = new Stage().agent();
+  agent.edit("cart.go");
+  agent.fail("go build ./...", "cart.go:4:2: missing go.sum entry for module providing package example.com/tax");
+  agent.fail("go test ./...", 'cart.go:4:2: example.com/tax@v1.2.0: Get "https://example.com/tax.zip": no such host');
+  assert.deepEqual(agent.kinds, []);
+  assert.deepEqual(kindsOf(agent.fail("go build .", "cart.go:9:2: undefined: tax")), [KIND]);
+});
