@@ -34,7 +34,7 @@ export class SensorThread {
   #start(): Remote<SensorsWorker> {
     const { api } = this.#worker = spawnWorker<SensorsWorker>("sensors");
     api.start(this.settings, proxy(this.emit));
-    let [wellAt, unanswered] = [Date.now(), 0];
+    let [wellAt, unanswered] = [0, 0];
     this.#pinger = setInterval(async () => {
       if (unanswered++ === MAX_UNANSWERED) return this.#replace(wellAt);
       const askedAt = Date.now();

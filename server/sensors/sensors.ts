@@ -23,9 +23,10 @@ export class Sensors {
   constructor(settings: Settings, private readonly live: Live, stopping: AbortSignal) {
     this.#thread = new SensorThread(settings, (changes) => this.#accept(changes));
     const timer = setInterval(() => this.#follow(), RELEASE_EVERY_MS);
-    live.restored.then(() => this.#follow());
+    live.restored.then(() => this.#follow(performance.timeOrigin));
     live.listen((events) => {
-      if (events.some((event) => this.#isNews(event))) this.#follow();
+      const news = events.find((event) => this.#isNews(event));
+      if (news) this.#follow(news.ts);
       for (const event of events) if (event.kind === "tool" && event.outcome === "ok") this.#remember(event.sessionId);
     });
     stopping.addEventListener("abort", () => {
@@ -50,14 +51,14 @@ export class Sensors {
     if (project && recentFiles.length > 0) this.#thread.remember(project.root, recentFiles);
   }
 
-  #follow(): void {
-    const now = Date.now();
+  /** @param since is when the news came. Finding a project can take git seconds, and the agent does not wait. */
+  #follow(since = Date.now()): void {
     const before = this.#checkouts;
-    const projects = this.#stopped ? [] : this.live.perception.liveProjects(now);
+    const projects = this.#stopped ? [] : this.live.perception.liveProjects(Date.now());
     const arrived = projects.filter(({ root, key }) => before.get(root)?.project.key !== key);
     if (arrived.length === 0 && projects.length === before.size) return;
 
-    const checkouts = projects.map((project) => ({ project, since: before.get(project.root)?.since ?? now }));
+    const checkouts = projects.map((project) => ({ project, since: before.get(project.root)?.since ?? since }));
     this.#checkouts = new Map(checkouts.map((checkout) => [checkout.project.root, checkout]));
     for (const project of arrived) this.#profile(project);
     this.#thread.follow(checkouts);

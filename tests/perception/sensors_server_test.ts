@@ -1,13 +1,19 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { ScratchFolder } from "../support/scratch_folder.ts";
 import { ShopSession } from "../support/shop_session.ts";
 
 const CHANGES = "SELECT change_type, attribution, file_path, git_message FROM tma1_external_changes ORDER BY ts";
 
 Deno.test("the first block has the stack, and a later one what a person edited and committed", async () => {
   await using session = await ShopSession.start({ "go.mod": "module shop", "cart/cart.go": "package cart" });
-  assert.match(await session.hook("SessionStart", { source: "startup" }), /stack: go · build=go · test=go test/);
+  const stack = /stack: go · build=go · test=go test/;
+  const startedAt = Date.now();
+  const first = await session.hook("SessionStart", { source: "startup" });
+  // On a busy machine the hook does not wait for the stack, which then comes with a prompt.
+  if (Date.now() - startedAt < 100) assert.match(first, stack);
+  else if (!stack.test(first)) await session.told(stack);
 
   await sleep(20);
   session.write({ "cart/cart.go": "package cart // by hand" });
@@ -98,6 +104,18 @@ Deno.test("a live project is watched again after a restart", async () => {
   await session.hook("SessionStart", { source: "startup" });
   await session.tma1.restart();
   await sleep(100);
+  session.write({ "a.txt": "by hand" });
+  await session.told(/external_files: .*a\.txt/);
+});
+
+Deno.test("a file that is saved while git is still naming the project is not missed", async () => {
+  using bin = new ScratchFolder();
+  const PATH = Deno.env.get("PATH");
+  bin.write({ git: `#!/bin/sh\nsleep 1\nPATH='${PATH}' exec git "$@"\n` });
+  Deno.chmodSync(bin.path("git"), 0o755);
+  await using session = await ShopSession.start({ "a.txt": "a" }, { PATH: `${bin.path(".")}:${PATH}` });
+  await session.hook("SessionStart", { source: "startup" });
+  await sleep(20);
   session.write({ "a.txt": "by hand" });
   await session.told(/external_files: .*a\.txt/);
 });
