@@ -166,6 +166,7 @@ export type ActivityType =
   | "SubagentStop"
   | "PreCompact"
   | "PostCompact"
+  | "PostModelSwitch"
   | "SkillInvoked"
   | "Stop"
   | "StopFailure"

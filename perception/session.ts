@@ -56,6 +56,8 @@ export class Session {
   usage?: UsageEvent;
   contextWindow?: number;
   compactedAt = 0;
+  /** When its model may last have changed: at a start, a resume or a switch. */
+  modelSince: number;
   toolCallCount = 0;
   readonly toolCounts = new RecentMap<string, number>(100);
   readonly recentFiles = new RecentMap<string, string>(20);
@@ -66,7 +68,7 @@ export class Session {
   constructor({ agentSource, sessionId, ts }: Pick<SessionEvent, "agentSource" | "sessionId" | "ts">) {
     this.agentSource = agentSource;
     this.sessionId = sessionId;
-    this.startedAt = this.lastActivityAt = ts;
+    this.startedAt = this.modelSince = this.lastActivityAt = ts;
   }
 
   get threads(): Thread[] {
@@ -129,6 +131,9 @@ export class Session {
 
     this.ended = eventType === "SessionEnd";
     if (this.ended) this.#subagents.forEach((subagent) => subagent.endCalls(ts));
+    if (eventType === "PostModelSwitch" || (eventType === "SessionStart" && trigger !== "compact")) {
+      Object.assign(this, { modelSince: ts, contextWindow: undefined });
+    }
     this.contextWindow = contextWindow ?? this.contextWindow;
     if (newTurn) this.title ??= message;
     if (eventType === "Stop") this.lastAnswer = message ?? this.lastAnswer;

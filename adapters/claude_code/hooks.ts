@@ -25,6 +25,8 @@ const ToolResponse = v.fallback(
 
 export function parseHook({ payload: body, receivedAt: ts }: HookRequest): Hook {
   const payload = v.parse(HookPayload, body);
+  // Hooks that name no window may still name the model, whose suffix chooses the large one.
+  if (/\[1m\]$/i.test(payload.model ?? "")) payload.context_window ??= { context_window_size: 1_000_000 };
   const where: InSession = { ts, agentSource: "claude_code", sessionId: payload.session_id, agentId: payload.agent_id };
   const automatic = payload.prompt !== undefined && !isTypedByPerson(payload.prompt);
   return commonHook(payload, { where, tool: toolEvent(payload, where, resultOf(payload)), automatic });

@@ -18,7 +18,7 @@ const EVENTS = [
   ...["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"],
   ...["SubagentStart", "SubagentStop", "TaskCreated", "TaskCompleted", "TeammateIdle", "PreCompact", "PostCompact"],
   ...["Notification", "Elicitation", "ElicitationResult"],
-  ...["FileChanged", "CwdChanged", "InstructionsLoaded", "ConfigChange"],
+  ...["FileChanged", "CwdChanged", "InstructionsLoaded", "ConfigChange", "PostModelSwitch"],
 ];
 
 const ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT";

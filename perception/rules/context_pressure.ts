@@ -7,8 +7,10 @@ const WITHOUT_WINDOW = 100_000;
 export const contextPressure: Rule = {
   kind: "context_pressure",
   detect({ session, thread, contextPressureThreshold }: Scene): Detection[] {
-    const { usage, compactedAt, startedAt } = session;
+    const { usage, compactedAt, startedAt, modelSince } = session;
     if (thread !== session.main || !usage || usage.ts <= compactedAt) return [];
+    // After a resume or a switch, the window is not known until the hooks that follow a new request name it.
+    if (usage.ts < modelSince) return [];
     const window = session.contextWindow ?? usage.contextWindow;
     const threshold = contextPressureThreshold ?? (window ? window * SHARE_OF_WINDOW : WITHOUT_WINDOW);
     if (usage.contextTokens < threshold) return [];

@@ -31,3 +31,20 @@ Deno.test("context_pressure is told once between compactions, and never to a sub
   assert.deepEqual(kindsOf(agent.start("compact")), []);
   assert.deepEqual(kindsOf(agent.use(160_000, 200_000)), ["context_pressure"]);
 });
+
+Deno.test("context_pressure waits for a new request after a resume or a switch, which may bring a larger window", () => {
+  const changes = [["SessionStart", "resume"], ["SessionStart", "fork"], ["PostModelSwitch", undefined]] as const;
+  for (const [eventType, trigger] of changes) {
+    for (const [contextWindow, expected] of [[1_000_000, []], [200_000, ["context_pressure"]]] as const) {
+      const stage = new Stage();
+      const agent = stage.agent();
+      agent.hook("Stop", { contextWindow: 200_000 });
+      const totals = { inputTokens: 0, cacheReadTokens: 0, cacheCreationTokens: 0, outputTokens: 0 };
+      stage.observe({ kind: "usage", ...agent.who, ts: stage.now, ...totals, contextTokens: 160_000 });
+      agent.hook(eventType, { trigger });
+      assert.deepEqual(kindsOf(agent.prompt()), []);
+      agent.hook("PreToolUse", { contextWindow });
+      assert.deepEqual(kindsOf(agent.use(161_000)), expected);
+    }
+  }
+});
