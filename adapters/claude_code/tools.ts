@@ -45,15 +45,39 @@ export function describeCall(toolName: string, input: unknown, cwd?: string): Pa
   return { toolName, action, paths, inputDigest: digest(JSON.stringify(input) ?? "") };
 }
 
-const INTERRUPTED =
-  /\[Request interrupted by user|^Interrupted by user|Command was aborted before completion|^<tool_use_error>Sibling tool call/;
-const DENIED =
-  /^The user doesn't want to |^<tool_use_error>Blocked:|^Permission (to use|for this) |requested permissions to |requires approval|was blocked\. For security|^\w+:\w+ hook error/;
+const INTERRUPTED = anyOf(
+  /\[Request interrupted by user|^Interrupted by user|Command was aborted before completion/,
+  /^(<tool_use_error>)?(Sibling tool call|Cancelled: )/,
+);
+/** Refused by the user, by a rule, by a hook, or for its name or arguments. */
+const DENIED = anyOf(
+  /^The user doesn't want to |^Permission (to use|for this) |requested permissions to |requires approval/,
+  /^Tool permission request failed|auto mode cannot determine the safety|was blocked\. For security/,
+  /^\w+:\S+ hook error|^Hook \w+:\S+ denied this tool/,
+  /^(<tool_use_error>)?(Blocked:|InputValidationError|Error: No such tool)|^MCP error -32602/,
+);
+const RAN = /^(Error: )?Command (timed out|failed)/;
 
-/** Claude Code tells a refusal, an interrupt and an exit code only in the words of the error. */
-export function describeError(output: string): Partial<ToolEvent> {
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"));
+}
+
+/**
+ * Claude Code tells a refusal, an interrupt and an exit code only in the words of the error.
+ *
+ * @param expectsExitCode is true if the error would have one had the call run. A hook refuses in words of its own.
+ */
+export function describeError(output: string, expectsExitCode = false): Partial<ToolEvent> {
   const exitCode = /^(?:Error: )?Exit code (\d{1,9})\b/.exec(output)?.[1];
-  const denied = exitCode === undefined && DENIED.test(output.slice(0, 1000));
-  const outcome = denied ? "denied" : INTERRUPTED.test(output) ? "interrupted" : "failed";
-  return { outcome, output, exitCode: exitCode === undefined ? undefined : Number(exitCode) };
+  const ran = exitCode !== undefined || RAN.test(output);
+  const ended = { output, exitCode: exitCode === undefined ? undefined : Number(exitCode) };
+  if (!ran && DENIED.test(output.slice(0, 1000))) return { ...ended, outcome: "denied" };
+  if (INTERRUPTED.test(output)) return { ...ended, outcome: "interrupted" };
+  return { ...ended, outcome: !ran && expectsExitCode ? "denied" : "failed" };
+}
+
+/** Whether this version begins the error of each command that ran with its exit code. It is known of 2.1 and later. */
+export function statesExitCode(toolName = "", version = "0"): boolean {
+  const [major = 0, minor = 0] = version.split(".").map(Number);
+  return ACTIONS.get(toolName) === "shell" && (major > 2 || (major === 2 && minor >= 1));
 }

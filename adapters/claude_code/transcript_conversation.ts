@@ -6,7 +6,7 @@ import { id, maybe, maybeText } from "../common/fields.ts";
 import { activityOf, messageOf, takeOpenTool, withOpenTool } from "../common/line_events.ts";
 import { Usage } from "./calls.ts";
 import { isTypedByPerson } from "./prompts.ts";
-import { describeCall, describeError } from "./tools.ts";
+import { describeCall, describeError, statesExitCode } from "./tools.ts";
 import { callOf, type Line } from "./transcript_line.ts";
 
 const Block = v.fallback(
@@ -34,6 +34,7 @@ const Content = v.pipe(
 
 const UserLine = v.object({
   message: v.object({ content: v.optional(Content, []) }),
+  version: maybeText,
   isMeta: maybe(v.boolean()),
   isCompactSummary: maybe(v.boolean()),
   origin: maybe(v.object({ kind: v.string() })),
@@ -56,7 +57,9 @@ export function readUserLine(body: unknown, line: Line): Event[] {
       const toolName = takeOpenTool(line.state.openTools, toolUseId);
       const content = textOf(v.parse(Content, block.content));
       const author = isOwnTool(toolName) ? "tma1" : "tool";
-      const end: Partial<ToolEvent> = block.is_error ? describeError(content) : { outcome: "ok" };
+      const end: Partial<ToolEvent> = block.is_error
+        ? describeError(content, statesExitCode(toolName, user.version))
+        : { outcome: "ok" };
       if (block.is_error && user.permissionDecision?.decision === "reject") end.outcome = "denied";
       events.push(
         messageOf(line, index, { messageType: "tool_result", author, content, toolName, toolUseId }),

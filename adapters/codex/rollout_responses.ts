@@ -116,7 +116,8 @@ function readOutput(payload: unknown, line: Line): Event[] {
   }
 
   // In a paginated rollout each carried call has its own item, except one that could not start.
-  if (state.paginated && (end.outcome !== "failed" || polls !== undefined)) return [];
+  const couldNotStart = end.outcome === "failed" || end.outcome === "denied";
+  if (state.paginated && (!couldNotStart || polls !== undefined)) return [];
   const polled = polls !== undefined && end.exitCode !== undefined ? takeOpenTool(state.running, polls) : undefined;
   return [
     ...output === "" ? [] : toolResultOf(block, 0, { toolName }, output).map(asAside),

@@ -16,8 +16,11 @@ const TOOLS: ToolNames = {
 export const CARRIERS: ReadonlySet<string> = new Set(["exec", "wait", "write_stdin"]);
 
 const REFUSED = /^(?:\S+ ){0,2}rejected\b|^(?:Command|Tool call) blocked by/;
+const INVALID = /^failed to parse function arguments|^unsupported (?:custom tool )?call/;
+/** The reviewer, a policy or the sandbox stopped it. The command stands before the reason, and may be long. */
+const NOT_LET_RUN = /^\S+ failed(?: for `[^]*?`)?: (?:CreateProcess|SandboxDenied|Rejected)\b/;
 const ABORTED = /^(?:Wall time.*\n)?aborted\b/;
-const FAILED = /^(?:\S+ ){0,2}failed\b|^failed to |^unsupported (?:custom tool )?call|^Script failed/;
+const FAILED = /^(?:\S+ ){0,2}failed\b|^failed to |^Script failed/;
 
 /** What the `shell` tool of older versions answers. */
 const JsonResult = v.object({ output: v.string(), metadata: v.object({ exit_code: v.number() }) });
@@ -55,11 +58,12 @@ export function readResult(text: string): Result {
   const processId = /^Process running with session ID (\d+)$/m.exec(header)?.[1];
   if (processId !== undefined) return { end: {}, output, processId };
 
-  return { end: { outcome: outcomeIn(text.slice(0, 200)) }, output };
+  return { end: { outcome: outcomeIn(text) }, output };
 }
 
-function outcomeIn(opening: string): ToolOutcome {
-  if (REFUSED.test(opening)) return "denied";
+function outcomeIn(text: string): ToolOutcome {
+  const opening = text.slice(0, 200);
+  if (REFUSED.test(opening) || INVALID.test(opening) || NOT_LET_RUN.test(text)) return "denied";
   if (ABORTED.test(opening)) return "interrupted";
   return FAILED.test(opening) ? "failed" : "ok";
 }

@@ -88,9 +88,11 @@ function toolFacts({ hook_event_name: event, cwd, error = "" }: HookPayload, own
     case "PreToolUse":
       return call;
     case "PostToolUseFailure":
-      return withOutput({ ...call, ...describeError(error) }, error);
+      return withOutput({ ...call, ...describeError(own.toolName, error) }, error);
     case "PostToolUse": {
-      if (resultType !== "success") return withOutput({ ...call, ...describeError(text, resultType) }, text);
+      if (resultType !== "success") {
+        return withOutput({ ...call, ...describeError(own.toolName, text, resultType) }, text);
+      }
       const { end, output } = describeResult(own.toolName, text);
       return withOutput({ ...call, ...end }, output);
     }

@@ -14,6 +14,9 @@ export const TOOLS: ToolNames = {
 
 /** The last line of a shell's result. Its shell id differs between two runs of one command. */
 const EXITED = /\n?<(?:shellId: [^>\n]* completed|exited) with exit code (-?\d{1,10})>\s*$/;
+const DENIED =
+  /^(Permission denied and |Denied by |The user rejected |Tool '[^']*' does not exist|Multiple validation errors|"\w+": (Required|Expected))/;
+const INTERRUPTED = /^The execution of this tool, or a previous tool was interrupted/;
 const GUIDANCE = /\n\nTool "[^"\n]*" (?:succeeded|failed)\. Additional guidance from postToolUse\w* hooks:\n/;
 
 /** Older versions give the arguments as JSON text. */
@@ -24,17 +27,22 @@ export function describeCall(toolName: string, args: unknown, cwd?: string): Too
 
 /** A command that exits non-zero is still a success to Copilot, so the code is read from the result. */
 export function describeResult(toolName: string | undefined, text: string): { end: ToolFacts; output: string } {
-  if (!TOOLS.shell!.includes(toolName ?? "")) return { end: { outcome: "ok" }, output: text };
+  if (!isShell(toolName)) return { end: { outcome: "ok" }, output: text };
   const exited = EXITED.exec(text.slice(-200));
   if (!exited) return { end: { outcome: "ok", background: true }, output: text };
   const exitCode = Number(exited[1]);
   return { end: { outcome: exitCode === 0 ? "ok" : "failed", exitCode }, output: text.slice(0, -exited[0].length) };
 }
 
-export function describeError(message: string, code = ""): ToolFacts {
-  const denied = /^(denied|rejected)$/.test(code) ||
-    /^(Permission denied and |Denied by |The user rejected )/.test(message);
-  return { outcome: denied ? "denied" : "failed" };
+/** A command that ran is a success whatever its exit code, so a shell's error means that it did not. */
+export function describeError(toolName: string | undefined, message: string, code = ""): ToolFacts {
+  if (INTERRUPTED.test(message)) return { outcome: "interrupted" };
+  const neverRan = isShell(toolName) && code !== "timeout" && !EXITED.test(message.slice(-200));
+  return { outcome: neverRan || /^(denied|rejected)$/.test(code) || DENIED.test(message) ? "denied" : "failed" };
+}
+
+function isShell(toolName = ""): boolean {
+  return TOOLS.shell!.includes(toolName);
 }
 
 /** A tool's own result, and what hooks appended to it. */

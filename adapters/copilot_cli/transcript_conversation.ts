@@ -55,7 +55,7 @@ export function readToolEnd(data: unknown, line: Line): Event[] {
   const { toolCallId: toolUseId, success, result, error, shellExecution } = v.parse(ToolEnd, data);
   const call = { toolUseId, ...takeOpenTool(line.state.openTools, toolUseId) };
   const [text] = splitGuidance(error?.message ?? result?.content ?? "");
-  if (!success) return toolResultOf(line, 0, { ...call, ...describeError(text, error?.code) }, text);
+  if (!success) return toolResultOf(line, 0, { ...call, ...describeError(call.toolName, text, error?.code) }, text);
   const { end, output } = describeResult(call.toolName, text);
   const exited = shellExecution && { ...shellExecution, outcome: shellExecution.exitCode ? "failed" : "ok" } as const;
   return toolResultOf(line, 0, { ...call, ...exited ?? end }, output);
