@@ -4,7 +4,10 @@ import type { FileView, UnreadChange } from "../thread.ts";
 import { ago, HOUR, MINUTE, RECENT } from "../time.ts";
 import type { Detection, Rule, Scene } from "./rule.ts";
 
-const WORKING_AFTER_READ = 15 * MINUTE;
+/** An agent that reads a file in order to edit it does so at once. If it comes back later, it is told at the edit. */
+const WORKING_AFTER_READ = MINUTE;
+/** To read a file that it has edited before is to take that work up again. */
+const WORKING_AFTER_REREAD = 15 * MINUTE;
 /** An agent that has made more calls than this since it read a file was only passing through. */
 const CALLS_AFTER_READ = 10;
 
@@ -40,8 +43,10 @@ export const peerEditConflict: Rule = {
 /** A change to a file that the agent had left behind becomes a conflict only when it edits that file. */
 function conflictOf(change: UnreadChange, view = change.viewBefore): Conflict | undefined {
   const { firstAt, lastAt, editedOverAt, viewBefore, firstAtCall } = change;
-  const isWorkingOn = ({ readAt, editedAt, readAtCall }: FileView, ts: number): boolean =>
-    ts - editedAt <= HOUR || (ts - readAt <= WORKING_AFTER_READ && firstAtCall - readAtCall <= CALLS_AFTER_READ);
+  const isWorkingOn = ({ readAt, editedAt, readAtCall }: FileView, ts: number): boolean => {
+    const afterRead = editedAt > 0 ? WORKING_AFTER_REREAD : WORKING_AFTER_READ;
+    return ts - editedAt <= HOUR || (ts - readAt <= afterRead && firstAtCall - readAtCall <= CALLS_AFTER_READ);
+  };
   if (!isWorkingOn(view, lastAt)) return undefined;
   const since = isWorkingOn(viewBefore, firstAt) ? firstAt : editedOverAt ?? firstAt;
   return { ...change, since, at: Math.max(lastAt, editedOverAt ?? 0) };

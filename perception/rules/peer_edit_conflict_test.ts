@@ -97,3 +97,21 @@ Deno.test("peer_edit_conflict stands as other calls go by, and is not repeated a
   agent.edit("cart.ts");
   assert.deepEqual(agent.kinds, ["peer_edit_conflict"]);
 });
+
+Deno.test("peer_edit_conflict takes a file that was only read as left behind after a minute, until it is edited", () => {
+  const { stage, agent, peer } = afterReading(0);
+  stage.wait(MINUTE);
+  peer.edit("cart.ts");
+  assert.equal(agent.run("ls"), undefined);
+  assert.deepEqual(kindsOf(agent.edit("cart.ts")), ["peer_edit_conflict"]);
+});
+
+Deno.test("peer_edit_conflict keeps a file in hand for longer if it was edited once and is read again", () => {
+  const { stage, agent, peer } = afterReading(0);
+  agent.edit("cart.ts");
+  stage.wait(90 * MINUTE);
+  agent.read("cart.ts");
+  stage.wait(10 * MINUTE);
+  peer.edit("cart.ts");
+  assert.deepEqual(kindsOf(agent.run("ls")), ["peer_edit_conflict"]);
+});
