@@ -6,7 +6,8 @@ import type { Detection, Rule, Scene } from "./rule.ts";
 
 /** How many rounds make a loop, for a cycle of one, two and three calls. */
 const ROUNDS = [4, 3, 3];
-const POLLING_TOOL = /wait|poll|sleep|status|output|stdin|monitor|read_(bash|powershell|agent)/i;
+const POLLING_TOOL =
+  /wait|poll|sleep|status|output|stdin|monitor|read_(bash|powershell|agent)|^Task(List|Get)$|[_-](check|progress|watch|logs)([_-]|$)/i;
 const POLLING_COMMAND = /\b(status|watch|wait|logs|checks|tail|ps|pgrep|(run|pr) (view|list))\b/;
 /** A call that takes this long, succeeds and changes nothing is waiting for something. */
 const WAITING = 10 * SECOND;

@@ -36,8 +36,21 @@ Deno.test("tool_loop leaves alone polling, changing results, and what the user a
   repeat(() => agent.fail("sleep 5 && curl -f localhost:3000", "refused"));
   repeat(() => agent.run("gh pr checks 12", "pending"));
   repeat(() => agent.begin({ toolName: "TaskOutput" })({ output: "running" }));
+  for (const command of [":", "true", "echo waiting"]) repeat(() => agent.run(command));
+  for (const toolName of ["mcp__exa__deep_researcher_check", "mcp__ci__get_status", "ci-wait_for_job", "TaskList"]) {
+    repeat(() => agent.begin({ toolName })({ output: "running" }));
+  }
   repeat(() => [agent.run("sleep 2"), agent.read("server.log")]);
   repeat((round) => agent.read("build.log", `line ${round}`));
   repeat(() => [agent.prompt("Again"), agent.run("./deploy.sh", "ok")]);
   assert.deepEqual(agent.kinds, []);
+});
+
+Deno.test("tool_loop is not put off by a name or a command that only resembles polling", () => {
+  const [shell, mcp] = [new Stage().agent(), new Stage().agent()];
+  for (let round = 0; round < 4; round++) {
+    shell.run("./deploy.sh || true", "refused");
+    mcp.begin({ toolName: "mcp__git__checkout" })({ output: "done" });
+  }
+  assert.deepEqual([shell.kinds, mcp.kinds], [["tool_loop"], ["tool_loop"]]);
 });

@@ -20,7 +20,7 @@ export interface ShellCommand {
   mayWrite: boolean;
   /** True if something in it goes on after the line returns. */
   detaches: boolean;
-  /** True if it sleeps, as a poll does. */
+  /** True if it sleeps, as a poll does, or only passes the time. */
   waits: boolean;
   /** True if the line can fail although its steps passed, as in `npm test | grep FAIL`. */
   failsForOthers: boolean;
@@ -29,6 +29,7 @@ export interface ShellCommand {
 }
 
 const MAX_LENGTH = 8000;
+const IDLE = /^(:|true|echo)$/;
 const PREFIX =
   /^(?:\w+=\S*|[!{]|if|then|else|do|while|until|time|env|sudo|rtk(?: test| proxy)?|nice|nohup|exec|timeout(?: -\S+)* \S+|(?:npx|bunx|uvx)(?: -\S+)*|(?:pnpm(?: --filter \S+)?|yarn|bundle) exec|(?:uv|poetry|pipenv) run|\S*python[\d.]* -m|tma1 build(?:(?: \S+)*? --)?) /;
 
@@ -41,7 +42,7 @@ export function readCommand(line: string, cwd: string, real = (path: string): st
     reads: [],
     mayWrite: false,
     detaches: false,
-    waits: false,
+    waits: commands.every(({ words: [program = ""], redirects }) => IDLE.test(program) && !redirects),
     failsForOthers: false,
     reverts: false,
   };
