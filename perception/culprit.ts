@@ -1,4 +1,4 @@
-import { isCode, normalPath, resolvePath } from "./paths.ts";
+import { baseName, isCode, normalPath, resolvePath } from "./paths.ts";
 import type { Step } from "./shell/read_command.ts";
 import type { ErrorSite } from "./shell/read_output.ts";
 import type { Thread } from "./thread.ts";
@@ -11,22 +11,41 @@ const COMMON_NAME = /(^|\/)(index|mod|lib|__init__)\.\w+$/;
 /** Go reports these at the import, but the cure is a download and no change to that file. */
 const MISSING_MODULE = /missing go\.sum entry|@v\S+: Get "/;
 
-/** The first error in a file that the thread has just edited, with that file's absolute path. */
-export function culpritOf(thread: Thread, sites: ErrorSite[], steps: Step[], ts: number): ErrorSite | undefined {
+export interface Blame {
+  /** The first new error in a file that the thread had just edited, a linter's last. Its path is absolute. */
+  culprit?: ErrorSite;
+  /** The errors that followed no edit of their file. A later edit of it does not make them the thread's. */
+  oldErrors: string[];
+}
+
+export function blameOf(thread: Thread, sites: ErrorSite[], steps: Step[], ts: number): Blame {
+  const earlier = new Set(thread.failures.values().flatMap(({ latest }) => latest.oldErrors));
+  const oldErrors: string[] = [];
+  const culprits: ErrorSite[] = [];
   for (const site of sites) {
-    if (MISSING_MODULE.test(site.message)) continue;
-    const path = knownFile(thread, site.path, steps);
-    if (path === undefined || !isCode(path)) continue;
-    if (ts - (thread.views.get(path)?.editedAt ?? 0) <= AFTER_EDIT) return { ...site, path };
+    // An edit moves the lines, and each runner spells the folder in its own way.
+    const error = `${baseName(site.path)} ${site.message.replace(site.path, "").replace(/\d+/g, "")}`;
+    const path = knownFile(thread, site.path, steps) ?? "";
+    if (earlier.has(error) || ts - (thread.views.get(path)?.editedAt ?? 0) > AFTER_EDIT) oldErrors.push(error);
+    else if (isCode(path) && !MISSING_MODULE.test(site.message)) culprits.push({ ...site, path });
   }
-  return undefined;
+  return { culprit: culprits.find(({ lint }) => !lint) ?? culprits[0], oldErrors };
 }
 
 /** A workspace's runner prints paths from a package's folder, so an ending will do if it can mean only one file. */
 function knownFile({ views }: Thread, printed: string, steps: Step[]): string | undefined {
   const exact = steps.map(({ folder }) => resolvePath(folder, printed)).find((path) => views.has(path));
   if (exact !== undefined || COMMON_NAME.test(printed)) return exact;
-  const ending = `/${normalPath(printed).replace(/^(\.\.\/)+/, "")}`;
-  const matches = [...views.keys()].filter((path) => path.endsWith(ending));
+  const matches = filesEndingIn(views, printed);
   return matches.length === 1 ? matches[0] : undefined;
+}
+
+/** Whether any file that the thread has edited may be the one that was printed so. */
+export function mayHaveEdited({ views }: Thread, printed: string): boolean {
+  return filesEndingIn(views, printed).some((path) => views.get(path)!.editedAt > 0);
+}
+
+function filesEndingIn(views: Thread["views"], printed: string): string[] {
+  const ending = `/${normalPath(printed).replace(/^(\.\.\/)+/, "")}`;
+  return [...views.keys()].filter((path) => `/${path}`.endsWith(ending));
 }

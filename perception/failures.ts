@@ -1,17 +1,17 @@
-import { culpritOf } from "./culprit.ts";
+import { type Blame, blameOf, mayHaveEdited } from "./culprit.ts";
 import { inline } from "./inline.ts";
 import { isCode, isTestFile } from "./paths.ts";
 import type { Session } from "./session.ts";
 import { pushRecent } from "../shared/recent_map.ts";
 import type { Step } from "./shell/read_command.ts";
-import { type Diagnosis, type ErrorSite, showsPassed } from "./shell/read_output.ts";
+import { type Diagnosis, showsPassed } from "./shell/read_output.ts";
 import type { Thread } from "./thread.ts";
 import { RECENT } from "./time.ts";
 
 /** More failures in a row than this are worth a word, even if each is new. */
 const MAX_PROGRESS = 5;
 
-export interface FailedRun extends Omit<Diagnosis, "sites" | "showsFailure"> {
+export interface FailedRun extends Omit<Diagnosis, "sites" | "showsFailure">, Blame {
   ts: number;
   /** The command line as it was run. */
   line: string;
@@ -24,8 +24,8 @@ export interface FailedRun extends Omit<Diagnosis, "sites" | "showsFailure"> {
   /** When the thread had last edited a file, and last done anything that can change one. */
   editedAt: number;
   actedAt: number;
-  /** The first error in a file that the thread had just edited. Its path is absolute. */
-  culprit?: ErrorSite;
+  /** The files that it names, as printed, if it shows nothing but a linter's remarks. */
+  lintedFiles: string[];
 }
 
 /** A command that has failed and not passed since. */
@@ -39,6 +39,8 @@ export interface Failure {
   /** Oldest first. */
   runs: FailedRun[];
   latest: FailedRun;
+  /** True if it has since been run behind a pipe and showed no failure. That proves no pass, but Stop is not blocked. */
+  mayHavePassed?: boolean;
 }
 
 export function failureKey(steps: Step[]): string {
@@ -53,18 +55,23 @@ export function showCommand({ command }: Failure): string {
 export function recordFailure(
   thread: Thread,
   steps: Step[],
-  { sites, ...facts }: Omit<FailedRun, "editedAt" | "actedAt"> & Diagnosis,
+  { sites, ...facts }: Omit<FailedRun, "editedAt" | "actedAt" | "lintedFiles" | keyof Blame> & Diagnosis,
 ): void {
+  const isLint = facts.failedTests.length === 0 && sites.every(({ lint }) => lint);
   const run = {
     ...facts,
     editedAt: thread.lastEditAt,
     actedAt: thread.lastActAt,
-    culprit: culpritOf(thread, sites, steps, facts.ts),
+    lintedFiles: isLint ? sites.map(({ path }) => path) : [],
+    ...blameOf(thread, sites, steps, facts.ts),
   };
   const key = failureKey(steps);
   const earlier = thread.failures.get(key);
   const standing = earlier && run.ts - earlier.latest.ts <= RECENT ? earlier : undefined;
-  if (run.masked && standing?.latest.masked === false) return;
+  if (run.masked && standing?.latest.masked === false) {
+    standing.mayHavePassed = false;
+    return;
+  }
   const since = standing?.since ?? run.ts;
   const runs = standing?.runs.filter(({ masked }) => masked === run.masked) ?? [];
   // Piping the same run through another filter is a closer look, not another failure.
@@ -80,6 +87,7 @@ export function recordPass(thread: Thread, steps: Step[], output = ""): void {
   for (const failure of thread.failures.values()) {
     const { masked: wasMasked, ts, failedTests } = failure.latest;
     for (const step of steps) if (!step.masked || wasMasked) failure.pending.delete(step.key);
+    failure.mayHavePassed ||= [...failure.pending].every((key) => steps.some((step) => step.key === key));
     // What was only read from some output gives way to any clean run of its kind after a fix.
     const outdated = wasMasked && thread.lastEditAt > ts &&
       failure.steps.every(({ purpose }) => steps.some((step) => step.purpose === purpose));
@@ -109,6 +117,11 @@ export function excusedFailures({ ts, failedTests }: FailedRun, { edits, project
   if (failedTests.length === 0) return 0;
   const recent = edits.filter((edit) => edit.ts <= ts && ts - edit.ts <= RECENT && isCode(edit.path));
   return recent.length > 0 && recent.every(({ path }) => isTestFile(path, project?.root)) ? 1 : 0;
+}
+
+/** A remark concerns only its own file, so one in a file that the session never edited is older than its work. */
+export function isOthersLint({ lintedFiles }: FailedRun, { threads }: Session): boolean {
+  return lintedFiles.length > 0 && !lintedFiles.some((file) => threads.some((thread) => mayHaveEdited(thread, file)));
 }
 
 /** The thread's failures, newest first, each with only its runs of the last half hour. */

@@ -21,7 +21,8 @@ function blame(failure: Failure, since: number, scene: Scene): Detection | undef
   const { runs, latest, latest: { culprit } } = failure;
   if (!culprit || latest.masked) return undefined;
   const { path, line, message } = culprit;
-  const blocksStop = runs.filter((run) => run.culprit?.path === path).length >= FAILURES_TO_BLOCK;
+  const blocksStop = !failure.mayHavePassed &&
+    runs.filter((run) => run.culprit?.path === path).length >= FAILURES_TO_BLOCK;
   const broken = isBreakage(failure, culprit, scene);
   if (!blocksStop && !broken) return undefined;
   const file = showPath(path, scene.session.project?.root);
@@ -42,9 +43,9 @@ function blame(failure: Failure, since: number, scene: Scene): Detection | undef
 }
 
 /** A new test that fails and a linter's remark are part of ordinary work, as is an error already being fixed. */
-function isBreakage({ latest, steps }: Failure, { path, line }: ErrorSite, { session, thread }: Scene): boolean {
+function isBreakage({ latest, steps }: Failure, { path, line, lint }: ErrorSite, { session, thread }: Scene): boolean {
   if (latest.unseen) return true;
-  const isBuild = steps.every(({ purpose }) => purpose === "build" || purpose === "test");
+  const isBuild = !lint && steps.every(({ purpose }) => purpose === "build" || purpose === "test");
   const editedSince = (thread.views.get(path)?.editedAt ?? 0) > latest.ts;
   return isBuild && line !== undefined && !editedSince && !isTestFile(path, session.project?.root);
 }

@@ -117,3 +117,32 @@ Deno.test("build_broken_after_my_edit does not send the agent to fix a file for 
   assert.deepEqual(agent.kinds, []);
   assert.deepEqual(kindsOf(agent.fail("go build .", "cart.go:9:2: undefined: tax")), [KIND]);
 });
+
+Deno.test("build_broken_after_my_edit takes lint for lint under any command, and still sees an error beside it", () => {
+  const remark = "src/cart.ts:1:1 assist/source/organizeImports  FIXABLE  ━━━━━━";
+  for (const command of ["pnpm check", "make check"]) {
+    const agent = new Stage().agent();
+    agent.edit("src/cart.ts");
+    assert.equal(agent.fail(command, remark), undefined);
+    assert.match(agent.fail(command, `${remark}\n${TYPE_ERROR}`)!.text, /Fix src\/cart.ts:12 /);
+  }
+});
+
+Deno.test("build_broken_after_my_edit does not blame an edit for an error that was there before it", () => {
+  const agent = new Stage().agent();
+  agent.fail("npx tsc", TYPE_ERROR);
+  agent.edit("src/cart.ts");
+  const moved = TYPE_ERROR.replace("12", "14");
+  for (const command of ["npx tsc", "npm run build"]) assert.equal(agent.fail(command, moved), undefined);
+  const added = "src/cart.ts(20,1): error TS2304: Cannot find name 'tax'.";
+  assert.match(agent.fail("npm run build", `${moved}\n${added}`)!.text, /Fix src\/cart.ts:20 /);
+});
+
+Deno.test("build_broken_after_my_edit blames an old error that was fixed and has come back", () => {
+  const agent = new Stage().agent();
+  agent.fail("npx tsc", TYPE_ERROR);
+  agent.edit("src/cart.ts");
+  agent.run("npx tsc");
+  agent.edit("src/cart.ts");
+  assert.deepEqual(kindsOf(agent.fail("npx tsc", TYPE_ERROR)), [KIND]);
+});

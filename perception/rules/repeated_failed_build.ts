@@ -1,4 +1,4 @@
-import { excusedFailures, recentFailures, showCommand, showsProgress } from "../failures.ts";
+import { excusedFailures, isOthersLint, recentFailures, showCommand, showsProgress } from "../failures.ts";
 import type { Rule } from "./rule.ts";
 
 const FAILURES = 3;
@@ -11,7 +11,8 @@ export const repeatedFailedBuild: Rule = {
       const { runs, latest, steps } = failure;
       const progressing = showsProgress(runs);
       const isBuild = steps.some(({ purpose }) => purpose === "build" || purpose === "test");
-      if (latest.masked || runs.length < FAILURES || (progressing && !isBuild)) return [];
+      const isOwn = !isOthersLint(latest, session);
+      if (latest.masked || runs.length < FAILURES || (progressing && !(isBuild && isOwn))) return [];
       const command = showCommand(failure);
       return {
         subject: failure.key,
@@ -22,7 +23,7 @@ export const repeatedFailedBuild: Rule = {
         relatedFiles: [],
         since: failure.since,
         at: latest.ts,
-        blocksStop: true,
+        blocksStop: isOwn && !failure.mayHavePassed,
         onlyAtStop: progressing || runs.length < FAILURES + excusedFailures(latest, session),
       };
     }),

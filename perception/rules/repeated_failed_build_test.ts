@@ -213,3 +213,26 @@ Deno.test("repeated_failed_build interrupts a run later while only tests have be
   assert.deepEqual(kindsOf(failThrice(red).stop()), ["repeated_failed_build"]);
   assert.deepEqual(failThrice("go: cannot find main module").kinds, ["repeated_failed_build"]);
 });
+
+Deno.test("Stop is not blocked on lint in a file that the session never edited", () => {
+  const remarkOn = (file: string) => `${file} format ━━━━━━\n\n  × Formatter would have printed:\n\nFound 1 error.`;
+  for (const [file, expected] of [["old.ts", []], ["src/cart.ts", [KIND]], ["tax.ts", [KIND]]] as const) {
+    const agent = new Stage({ disabledRules: ["build_broken_after_my_edit"] }).agent();
+    agent.edit("src/cart.ts");
+    agent.subagent("helper").edit("src/tax.ts");
+    agent.fail("pnpm check", remarkOn(file), 3);
+    assert.deepEqual(kindsOf(agent.stop()), expected, file);
+  }
+});
+
+Deno.test("Stop is not blocked on a command whose latest run, behind a pipe, showed no failure", () => {
+  const [failed, passed] = ["a.c:3:1: error: no tax\nmake: *** [all] Error 1", "Build succeeded"];
+  for (const outputs of [[passed], [failed], [passed, failed], [failed, passed]]) {
+    const agent = new Stage().agent();
+    agent.edit("a.c");
+    agent.fail("make check", failed, 3);
+    agent.run("make docs | tail -5", passed);
+    for (const output of outputs) agent.run("export PATH=$PATH:bin && make check 2>&1 | tail -5", output);
+    assert.equal(agent.stop() === undefined, outputs.at(-1) === passed, outputs.join());
+  }
+});

@@ -3,6 +3,8 @@ import { inline } from "../inline.ts";
 import type { Detection, Rule, Scene } from "./rule.ts";
 
 const ATTEMPTS = 3;
+/** Where a pipe has left only the count, nothing shows that the same test failed. */
+const TALLY = /\b\d+ fail/;
 
 /** The same test keeps failing, under one command or under several. */
 export const testStuck: Rule = {
@@ -21,6 +23,7 @@ export const testStuck: Rule = {
         ? failure.runs.filter((run) => counts(run) && run.signature === latest.signature)
         : runs.filter((run) => run.failedTests.includes(test)).filter(isAttempt);
     const test = latest.failedTests.find((test) => attemptsAt(test).length >= needed);
+    if (test === undefined && latest.masked && TALLY.test(latest.error ?? "")) return [];
     const attempts = attemptsAt(test);
     if (attempts.length < needed || showsProgress(attempts, (run) => run.error?.replace(/\d+/g, ""))) return [];
     return [{

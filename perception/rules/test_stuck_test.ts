@@ -57,3 +57,12 @@ Deno.test("test_stuck counts afresh once the agent has seen the failure without 
   assert.deepEqual(agent.kinds, []);
   assert.deepEqual(kindsOf(attempt()), ["test_stuck"]);
 });
+
+Deno.test("test_stuck does not take a bare count of failures for the same failure", () => {
+  const agent = new Stage().agent();
+  for (let round = 0; round < 4; round++) {
+    agent.edit("src/cart.ts");
+    agent.run("npm test | tail -2", "Test Files  1 failed (1)");
+  }
+  assert.deepEqual(agent.kinds, []);
+});

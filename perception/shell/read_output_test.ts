@@ -39,3 +39,23 @@ Deno.test("readOutput gives the error that was thrown, and not the source that t
   const output = '/shop/a.js:1\nthrow new Error("off by " + gap);\n^\n\nError: off by 7\n    at /shop/a.js:1:7';
   assert.equal(readOutput(output).error, "Error: off by 7");
 });
+
+Deno.test("readOutput tells a linter's remark from a compiler's error, and from a failed test", () => {
+  for (
+    const [output, lint] of Object.entries({
+      "src/a.ts:1:1 assist/source/organizeImports  FIXABLE  ━━━━\n\n  × The imports are not sorted.": true,
+      "src/a.ts format ━━━━\n\n  × Formatter would have printed the following content:": true,
+      "/shop/A.swift:43:1: error: (redundantType) Remove redundant type.": true,
+      "/shop/A.swift:44:17: error: Opening Brace Spacing Violation: One space (opening_brace)": true,
+      "a.py:3:1: F401 `os` imported but unused": true,
+      "a.go:6:3: SA9003: empty branch (staticcheck)": true,
+      "src/a.ts:4:7: 'x' is never used. [Error/no-unused-vars]": true,
+      "src/a.ts:4:7 parse ━━━━\n\n  × Expected a semicolon": false,
+      "/shop/A.swift:9:30: error: cannot find type 'Cart' in scope\n/shop/B.swift:1:7: note: declared here": false,
+      "a.go:6:3: undefined: tax (typecheck)": false,
+    })
+  ) {
+    const { sites, failedTests } = readOutput(output);
+    assert.deepEqual([sites.map((site) => site.lint), failedTests], [[lint], []], output);
+  }
+});
