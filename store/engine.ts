@@ -53,6 +53,8 @@ export interface Engine extends Reader {
   readonly damage?: Error;
   /** Runs one piece of work at a time. What it wrote survives a crash once the promise resolves. */
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result>;
+  /** Leaves the cores that an import needs to it, where the engine shares them. */
+  whileImporting?<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Creates those that are missing. */
   createTables(tables: readonly Table[]): Promise<void>;
   /** Views are no part of the stored format: they are defined at every start. */

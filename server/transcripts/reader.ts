@@ -47,7 +47,7 @@ export class TranscriptReader {
         const chunks = this.#open(job);
         for (let next; !(next = await chunks.next()).done;) {
           const chunk = next.value;
-          events.push(await prepareEvents(chunk.events));
+          events.push(await prepareEvents(chunk.events.map(forStore)));
           outcome.cursor = chunk.cursor;
           outcome.first ||= chunk.first;
           for (const count of ["bytes", "broken", "unknown"] as const) outcome[count] += chunk[count];
@@ -74,4 +74,9 @@ export class TranscriptReader {
     const source = ADAPTERS.find((adapter) => adapter.agentSource === agentSource)!.transcripts!;
     return source.read(path, cursor)[Symbol.asyncIterator]();
   }
+}
+
+/** Only rules read what a tool printed when it went well. The store has that in the tool's message. */
+function forStore(event: Event): Event {
+  return event.kind === "tool" && event.outcome === "ok" ? { ...event, output: undefined } : event;
 }

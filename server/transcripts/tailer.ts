@@ -109,9 +109,14 @@ export class Tailer {
     }
   }
 
-  /** The worker parses each batch while the store writes the one before. */
-  async #readBacklog(): Promise<void> {
+  #readBacklog(): Promise<void> {
     const importLog = new ImportLog(() => this.#backlog.progress(), this.#backlog.begin());
+    const read = (): Promise<void> => this.#readBatches(importLog);
+    return (this.isImporting && this.store.engine.whileImporting?.(read)) || read();
+  }
+
+  /** The worker parses each batch while the store writes the one before. */
+  async #readBatches(importLog: ImportLog): Promise<void> {
     const sessionIds = new Set<string>();
     let writing: Promise<void> = Promise.resolve();
     while (this.#backlog.size > 0 && this.#state !== "stopped") {

@@ -8,7 +8,7 @@ import { BUNDLED } from "../../shared/installation.ts";
  * Left to its defaults, V8 lets each thread's garbage grow to about 150 MB during an import. Below 2 GB it collects
  * sooner. No input within our size limits may need that much, as Deno does not always report a worker that does.
  */
-const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 2000 };
+const resourceLimits = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 2000 };
 /** An export's decoded form must fit the young generation, or all of it is copied before it dies. */
 const OWN_LIMITS: Record<string, typeof resourceLimits> = { otlp: { ...resourceLimits, maxYoungGenerationSizeMb: 48 } };
 

@@ -10,12 +10,17 @@ import { damageIn, isFatal } from "./failures.ts";
 import { MemoryLimit } from "./memory_limit.ts";
 import { connect, copyAfresh, logBytes, openDuckDb, storePath, whileDetached } from "./open.ts";
 import { query } from "./query.ts";
+import { ThreadLimit } from "./thread_limit.ts";
 import { UserQueries } from "./user_query.ts";
 import { DuckDbWriter } from "./writer.ts";
 
 const MAX_LOG_BYTES = 64 << 20;
 /** Opening again replays the log, so a write that would only fail again is not tried for this long. */
 const REST_MS = 3000;
+/** The engine keeps a description of each row group that it wrote until the file is let go: 100 bytes for each row. */
+const ROWS_PER_ATTACHMENT = 400_000;
+/** An import keeps three threads of ours busy. One of the engine's that has no core makes the others spin. */
+const IMPORT_THREADS = Math.max(1, navigator.hardwareConcurrency - 3);
 const CROWDING = "The statement was stopped, as recording needed the memory. Run it again.";
 
 /** The embedded engine. Only one thread may open a folder: a second takes no lock and silently loses writes. */
@@ -23,6 +28,7 @@ export class DuckDbEngine implements Engine {
   readonly name = "duckdb";
   private readonly writes = new Serial();
   private readonly copies = new Serial();
+  private readonly threads = new ThreadLimit((text) => this.withConnection((connection) => connection.run(text)));
   private readonly idle: DuckDBConnection[] = [];
   private readonly running = new Set<Promise<unknown>>();
   /** Pending while the file is being replaced, or the caches dropped. */
@@ -57,7 +63,7 @@ export class DuckDbEngine implements Engine {
       await this.reopen();
       if (this.damage) throw this.damage;
       if (this.fatal && performance.now() - this.fatal.at < REST_MS) throw this.fatal.error;
-      return await this.transaction(work).catch(async (error) => {
+      return await this.shedRowGroups().then(() => this.transaction(work)).catch(async (error) => {
         // A user's statement shares the memory limit, and recording comes first.
         const yielded = /Out of Memory|could not allocate|failed to (?:allocate|pin)/.test(messageOf(error)) &&
           await this.userQueries.stopAll(CROWDING);
@@ -65,6 +71,11 @@ export class DuckDbEngine implements Engine {
         return this.transaction(work);
       }).catch((error) => Promise.reject(this.diagnose(error)));
     });
+  }
+
+  whileImporting<Result>(work: () => Promise<Result>): Promise<Result> {
+    // To end a thread the engine waits for its task, which a user's statement can make long.
+    return this.userQueries.busy ? work() : this.threads.atMost(IMPORT_THREADS, work);
   }
 
   createTables(tables: readonly Table[]): Promise<void> {
@@ -108,13 +119,11 @@ export class DuckDbEngine implements Engine {
   }
 
   async releaseMemory(): Promise<void> {
-    const release = (connection: DuckDBConnection): Promise<void> =>
-      this.alone(() => whileDetached(connection, this.folder, () => this.memory.release(connection)));
     await this.copies.run(() =>
       this.writes.run(async () => {
         if (this.damage || this.fatal?.reopened === false || this.userQueries.busy) return;
-        const connection = await this.instance.connect();
-        await this.userQueries.without(() => release(connection), CROWDING).finally(() => connection.closeSync());
+        this.writer.reset();
+        await this.reattach((connection) => this.memory.release(connection));
       }).catch((error) => Promise.reject(this.diagnose(error)))
     );
   }
@@ -185,7 +194,8 @@ export class DuckDbEngine implements Engine {
     return this.copies.run(async () => {
       await this.usable();
       const connection = await this.instance.connect();
-      return await this.memory.forCopying(connection, work).finally(() => connection.closeSync());
+      return await this.threads.atMost(1, () => this.memory.forCopying(connection, work))
+        .finally(() => connection.closeSync());
     });
   }
 
@@ -194,12 +204,25 @@ export class DuckDbEngine implements Engine {
     await copyAfresh(connection, this.folder).then((swap) => this.alone(swap)).finally(() => connection.closeSync());
   }
 
+  /** Keeps memory flat through an import or a flood of any length. */
+  private async shedRowGroups(): Promise<void> {
+    if (this.writer.appended < ROWS_PER_ATTACHMENT || this.userQueries.busy || this.memory.isCopying) return;
+    await this.reattach(() => Promise.resolve());
+  }
+
+  /** To be called in a write's turn. */
+  private async reattach(meanwhile: (connection: DuckDBConnection) => Promise<void>): Promise<void> {
+    const connection = await this.instance.connect();
+    const detach = (): Promise<void> => whileDetached(connection, this.folder, () => meanwhile(connection));
+    await this.userQueries.without(() => this.alone(detach), CROWDING).finally(() => connection.closeSync());
+  }
+
   /** Runs `work` in a write's turn with no report beside it. */
   private async alone(work: () => Promise<void>): Promise<void> {
     const { promise, resolve } = Promise.withResolvers<void>();
     this.attached = promise;
     await Promise.allSettled([...this.running]);
-    this.writer.reset();
+    this.writer.letGo();
     await work().finally(resolve);
   }
 

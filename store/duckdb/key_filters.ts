@@ -4,8 +4,8 @@ import { column, type Table } from "../table.ts";
 import { BloomFilter } from "./bloom_filter.ts";
 import { query } from "./query.ts";
 
-/** A look-up of this many values is part of an import or a flood, and more will follow. */
-const BULK_VALUES = 100;
+/** A look-up of this many values is part of an import or a flood, and more will follow, in other tables too. */
+const BULK = { values: 100, ms: 1000 };
 const MIN_CAPACITY = 20_000;
 const GROWTH = 3;
 
@@ -15,10 +15,12 @@ const GROWTH = 3;
  */
 export class KeyFilters {
   readonly #byTable = new Map<Table, Map<string, BloomFilter>>();
+  #bulkAt = -Infinity;
 
   async perhapsHeld(connection: DuckDBConnection, table: Table, field: string, values: string[]): Promise<string[]> {
     const filters = this.#byTable.getOrInsert(table, new Map());
-    if (values.length >= BULK_VALUES && (filters.get(field)?.isFull ?? true)) {
+    if (values.length >= BULK.values) this.#bulkAt = performance.now();
+    if (values.length > 0 && performance.now() - this.#bulkAt < BULK.ms && (filters.get(field)?.isFull ?? true)) {
       filters.set(field, await load(connection, table, field));
     }
     const filter = filters.get(field);

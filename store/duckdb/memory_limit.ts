@@ -36,6 +36,10 @@ export class MemoryLimit {
     }
   }
 
+  get isCopying(): boolean {
+    return this.#copying;
+  }
+
   get setting(): string {
     return `${this.#saved.mb * (this.#copying ? 4 : 1)}MB`;
   }
@@ -62,16 +66,14 @@ export class MemoryLimit {
     if (grows) await this.#apply(connection);
   }
 
-  /** Runs `work` with room to copy whole tables, for which each thread holds a group several times. One at a time. */
+  /** Runs `work` with room for one thread to copy whole tables, for which it holds a group several times. One at a time. */
   async forCopying<Result>(connection: DuckDBConnection, work: () => Promise<Result>): Promise<Result> {
     try {
       this.#copying = true;
-      await connection.run("SET threads = 1");
       await this.#apply(connection);
       return await work();
     } finally {
       this.#copying = false;
-      await connection.run("RESET threads");
       // It fails if a statement holds more than that just now, and the limit then stays up.
       await this.#apply(connection).catch(() => {});
     }

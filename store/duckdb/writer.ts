@@ -15,16 +15,24 @@ interface Appending {
 
 /** Tables have no unique index, which would cost memory for every row: `add` looks for what it would double. */
 export class DuckDbWriter implements Writer {
+  /** Rows, since it last let go of the file. */
+  appended = 0;
   private readonly keys = new KeyFilters();
   /** An appender's buffers are freed only when it is collected, so each table keeps one. */
   private readonly appenders = new Map<Table, Appending>();
 
   constructor(readonly connection: DuckDBConnection, private readonly memory: MemoryLimit) {}
 
-  /** Drops what it knows of the tables, for after a failed transaction or a change of file. */
+  /** Drops what it knows of the tables, for after a failed transaction or to free the memory. */
   reset(): void {
     this.keys.clear();
     this.appenders.clear();
+  }
+
+  /** To be called before the file is detached. */
+  letGo(): void {
+    this.appenders.clear();
+    this.appended = 0;
   }
 
   query<Result>(statement: Sql): Promise<Result[]> {
@@ -43,6 +51,7 @@ export class DuckDbWriter implements Writer {
     if (rows.length === 0) return;
     await this.memory.makeRoom(this.connection, table, rows);
     this.keys.added(table, rows);
+    this.appended += rows.length;
     const { appender, chunk } = this.appenders.get(table) ?? await this.openAppender(table);
     try {
       for (let start = 0; start < rows.length; start += CHUNK_ROWS, chunk.reset()) {

@@ -11,6 +11,8 @@ import { WEIGHTS } from "../rank.ts";
 /** To be raised with any change to the tables, to `text.ts` or to the grades. */
 const FORMAT = 2;
 const BUSY_MS = 5000;
+const PAGE_BYTES = 16 << 10;
+const WRITING = `PRAGMA page_size = ${PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL`;
 
 /** A message's id is its session's number, its place there and its grade, so that hits are ranked without a look-up. */
 export const IDS_PER_MESSAGE = WEIGHTS.length;
@@ -23,7 +25,8 @@ const SCHEMA = `
   CREATE TABLE messages (id INTEGER PRIMARY KEY, ts INTEGER NOT NULL, messageId TEXT NOT NULL);
   CREATE TABLE vocabulary (words TEXT NOT NULL);
   CREATE VIRTUAL TABLE texts USING fts5(text, content = '', contentless_delete = 1, tokenize = ascii);
-  INSERT INTO texts (texts, rank) VALUES ('hashsize', ${16 << 20}), ('automerge', 16), ('crisismerge', 64);
+  INSERT INTO texts (texts, rank)
+    VALUES ('hashsize', ${16 << 20}), ('pgsz', ${PAGE_BYTES - 64}), ('automerge', 16), ('crisismerge', 64);
   PRAGMA user_version = ${FORMAT};`;
 
 export interface IndexedSession {
@@ -45,7 +48,7 @@ export function indexPath(folder: string): string {
 export function useIndex<Result>(path: string, mode: "read" | "write", work: (db: DatabaseSync) => Result): Result {
   const db = new DatabaseSync(path, { timeout: BUSY_MS });
   try {
-    if (mode === "write") db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+    if (mode === "write") db.exec(WRITING);
     db.exec(mode === "write" ? "BEGIN IMMEDIATE" : "BEGIN");
     const format = db.prepare("PRAGMA user_version").get()!.user_version;
     if (format === 0 && mode === "write") db.exec(`${SCHEMA} PRAGMA application_id = ${randomInt(2 ** 31)}`);
