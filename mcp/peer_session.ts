@@ -57,11 +57,11 @@ export async function peerSession(
   detail: Detail,
 ): Promise<v.InferOutput<typeof PeerSession>> {
   const { sessionId } = listed.head!;
-  const page = { fromEnd: true, limit: detail.messages, contentChars: detail.messageChars, authors: PARTICIPANTS };
-  const [summary, latest] = await Promise.all([
-    ask(SessionService, (client) => client.getSessionSummary({ sessionId, skipTotals: true })),
-    page.limit > 0 ? ask(SessionService, (client) => client.getConversation({ sessionId, ...page })) : undefined,
-  ]);
+  const lastMessages = detail.messages > 0
+    ? { limit: detail.messages, contentChars: detail.messageChars, authors: PARTICIPANTS }
+    : undefined;
+  const request = { sessionId, skipTotals: true, lastMessages };
+  const summary = await ask(SessionService, (client) => client.getSessionSummary(request));
   const share = Math.floor(detail.room / 10);
   const clip = (text: string | undefined, max: number): string | undefined => text && clipText(text, max);
   const { session_id, agent_source, ...head } = headOf(summary.head!);
@@ -90,5 +90,5 @@ export async function peerSession(
     files_touched: fitting(summary.recentFiles.slice(0, 10), share),
   };
   const left = detail.room - JSON.stringify(session).length;
-  return { ...session, messages: latest && fittingLast(latest.messages.map(messageOf), left) };
+  return { ...session, messages: lastMessages && fittingLast(summary.messages.map(messageOf), left) };
 }

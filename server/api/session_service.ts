@@ -37,10 +37,17 @@ export function sessionService({ store: reader, projectKeys }: Recorder): Servic
     resolveSession: async ({ id, toolUseId }) => ({
       candidates: await (toolUseId ? sessionsOfToolUse(reader, toolUseId) : resolveSession(reader, id.trim())),
     }),
-    getSessionSummary: async ({ sessionId, actionLimit, ...parts }) =>
+    getSessionSummary: async ({ sessionId, actionLimit, lastMessages: last, ...parts }) =>
       sessionSummary(reader, await knownSession(reader, sessionId), {
         ...parts,
         actionLimit: Math.min(actionLimit, 1000),
+        page: last && {
+          offset: 0,
+          fromEnd: true,
+          limit: Math.min(last.limit, 100),
+          contentChars: last.contentChars || undefined,
+          authors: last.authors,
+        },
       }),
     getConversation: async (request) => {
       const limit = within(ENTRIES, request.limit);

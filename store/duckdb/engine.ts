@@ -200,6 +200,7 @@ export class DuckDbEngine implements Engine {
   }
 
   private async rewriteFile(): Promise<void> {
+    this.writer.reset();
     const connection = await this.instance.connect();
     await copyAfresh(connection, this.folder).then((swap) => this.alone(swap)).finally(() => connection.closeSync());
   }

@@ -64,6 +64,13 @@ Deno.test("sessions", async (t) => {
       assert.ok(summary.filesChanged.some(({ path }) => /cart/.test(path)));
       assert.ok(summary.failedCommands.some(({ failures, passedLater }) => failures > 1 && passedLater));
       assert.equal(summary.actions.length, 2);
+      const lastMessages = { limit: 7, contentChars: 30, authors: ["model", "tool"] };
+      const { messages } = await client.getConversation({ sessionId, fromEnd: true, ...lastMessages });
+      assert.equal(messages.length, 7);
+      assert.deepEqual(await client.getSessionSummary({ sessionId, actionLimit: 2, lastMessages }), {
+        ...summary,
+        messages,
+      });
     }
     const { tools } = await client.getSessionSummary({ sessionId });
     assert.deepEqual(Object.fromEntries(tools.map(({ name, count }) => [name, count])), expected.tool_calls.by_name);

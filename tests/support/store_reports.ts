@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import type { Reader } from "../../store/engine.ts";
+import { conversation } from "../../store/reports/sessions/conversation.ts";
 import { selectHeads, type SessionHead } from "../../store/reports/sessions/heads.ts";
 import { sql } from "../../store/sql.ts";
 import { activity, callReports, messageBlocks, otlpPoints, toolCalls } from "../../store/tables.ts";
@@ -73,6 +74,7 @@ async function samplesOf(reader: Reader): Promise<Record<string, unknown[]>> {
   );
   const sessionIds = heads.map(({ sessionId }) => sessionId);
   const { project, root, agentSource } = heads[0]!;
+  const { messages: blocks } = await conversation(reader, sessionIds[0]!, { offset: 0, limit: 1000 });
   const filters = [
     {},
     { since: SINCE, until: NOW, host: HOST },
@@ -95,7 +97,11 @@ async function samplesOf(reader: Reader): Promise<Record<string, unknown[]>> {
     timeZone: [ZONE, "Asia/Kathmandu"],
     host: [HOST],
     limit: [1000, 3],
-    "sessionSummary.parts": [{ actionLimit: 50 }],
+    "sessionSummary.parts": [{ actionLimit: 50 }, { actionLimit: 0, page: conversationPages[1] }],
+    "readBlocks.where": [sql`session_id = ${sessionIds[0]!}`],
+    contentChars: [20],
+    keys: [blocks],
+    blocks: [blocks],
     window: [5],
     insightId: [undefined, "i"],
     "latestSignals.options": [{}, { category: "command" }, { category: "fetch", label: "example.com" }],
@@ -110,7 +116,6 @@ async function samplesOf(reader: Reader): Promise<Record<string, unknown[]>> {
     traceId: spans.map(({ traceId }) => traceId),
     traceIds: [spans.map(({ traceId }) => traceId)],
     metricName: [undefined, metrics[0]!.name],
-    "exchange.options": heads,
     "storedSpan.ids": spans,
     "subagents.sessionId": [delegating!.id, ...sessionIds],
     "compactions.sessionId": [compacted!.id],

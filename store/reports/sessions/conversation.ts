@@ -17,7 +17,10 @@ export interface ConversationPage {
   agentId?: string;
 }
 
-export interface ConversationMessage extends Omit<RowOf<typeof messageBlocks>, "sessionId" | "agentSource" | "host"> {
+export type Block = Omit<RowOf<typeof messageBlocks>, "sessionId" | "agentSource" | "host">;
+type Key = Pick<Block, "ts" | "messageId">;
+
+export interface ConversationMessage extends Block {
   truncated: boolean;
   outcome?: string;
 }
@@ -28,45 +31,60 @@ export async function conversation(
   sessionId: string,
   page: ConversationPage,
 ): Promise<{ messages: ConversationMessage[]; total: number }> {
+  const where = chosen(sessionId, page);
+  async function readPage(): Promise<ConversationMessage[]> {
+    const keys = await pageKeys(reader, sessionId, page);
+    if (keys.length === 0) return [];
+    const stretch = sql`ts BETWEEN ${new Date(keys[0]!.ts)} AND ${new Date(keys.at(-1)!.ts)}`;
+    const blocks = await readBlocks(reader, allOf(where, stretch), page.contentChars);
+    return messagesOf(reader, sessionId, keys, blocks, page.contentChars);
+  }
   const [messages, [counted]] = await Promise.all([
-    readMessages(reader, sessionId, page),
-    reader.query<{ total: number }>(
-      sql`SELECT count(*) AS total FROM ${messageBlocks} WHERE ${chosen(sessionId, page)}`,
-    ),
+    readPage(),
+    reader.query<{ total: number }>(sql`SELECT count(*) AS total FROM ${messageBlocks} WHERE ${where}`),
   ]);
-  const calls = await reader.query<{ toolUseId: string; outcome?: string }>(sql`
-    SELECT tool_use_id, outcome FROM ${toolCalls}
-    WHERE session_id = ${sessionId} AND ${isIn(sql`tool_use_id`, messages.flatMap((one) => one.toolUseId ?? []))}`);
-  const outcomes = new Map(calls.map(({ toolUseId, outcome }) => [toolUseId, outcome]));
-  for (const message of messages) message.outcome = outcomes.get(message.toolUseId ?? "");
   return { messages, total: counted!.total };
 }
 
-/** The page is found without its text, so that only the text of its own stretch of time is unpacked. */
-async function readMessages(
-  reader: Reader,
-  sessionId: string,
-  page: ConversationPage,
-): Promise<ConversationMessage[]> {
-  const { offset, limit, fromEnd, contentChars = Infinity } = page;
+/** A page is found without its text, so that only the text of its own stretch of time is unpacked. Oldest first. */
+export async function pageKeys(reader: Reader, sessionId: string, page: ConversationPage): Promise<Key[]> {
+  const { offset, limit, fromEnd } = page;
   const way = fromEnd ? sql`DESC` : sql`ASC`;
-  const keys = await reader.query<{ ts: number; messageId: string }>(sql`
+  const keys = await reader.query<Key>(sql`
     SELECT ts, message_id FROM ${messageBlocks} WHERE ${chosen(sessionId, page)}
     ORDER BY ts ${way}, "position" ${way}, message_id ${way} LIMIT ${limit} OFFSET ${offset}`);
-  if (keys.length === 0) return [];
-  if (fromEnd) keys.reverse();
+  return fromEnd ? keys.reverse() : keys;
+}
 
+/** Oldest first. Each has one character more than `contentChars` if there is more. */
+export function readBlocks(reader: Reader, where: Sql, contentChars = Infinity): Promise<Block[]> {
   const content = contentChars === Infinity ? sql`content` : sql`left(content, ${contentChars + 1})`;
-  const rows = await reader.query<ConversationMessage>(sql`
+  return reader.query(sql`
     SELECT ts, message_id, "position", message_type, author, ${content} AS content, agent_id, model, tool_name,
       tool_use_id, inherited
-    FROM ${messageBlocks}
-    WHERE ${chosen(sessionId, page)} AND ts BETWEEN ${new Date(keys[0]!.ts)} AND ${new Date(keys.at(-1)!.ts)}`);
-  const byId = new Map(rows.map((row) => [row.messageId, row]));
-  return keys.flatMap(({ messageId }) => byId.get(messageId) ?? []).map((row) => ({
-    ...row,
-    content: clipText(row.content, contentChars),
-    truncated: row.content.length > contentChars,
+    FROM ${messageBlocks} WHERE ${where} ORDER BY ts, "position", message_id`);
+}
+
+/** Those of `blocks` that `keys` name, in that order, each with the outcome of its tool call. */
+export async function messagesOf(
+  reader: Reader,
+  sessionId: string,
+  keys: readonly Key[],
+  blocks: readonly Block[],
+  contentChars = Infinity,
+): Promise<ConversationMessage[]> {
+  const byId = new Map(blocks.map((block) => [block.messageId, block]));
+  const named = keys.flatMap(({ messageId }) => byId.get(messageId) ?? []);
+  const toolUseIds = named.flatMap(({ toolUseId }) => toolUseId ?? []);
+  const calls = toolUseIds.length === 0 ? [] : await reader.query<{ toolUseId: string; outcome?: string }>(sql`
+    SELECT tool_use_id, outcome FROM ${toolCalls}
+    WHERE session_id = ${sessionId} AND ${isIn(sql`tool_use_id`, toolUseIds)}`);
+  const outcomes = new Map(calls.map(({ toolUseId, outcome }) => [toolUseId, outcome]));
+  return named.map((block) => ({
+    ...block,
+    content: clipText(block.content, contentChars),
+    truncated: block.content.length > contentChars,
+    outcome: outcomes.get(block.toolUseId ?? ""),
   }));
 }
 

@@ -3,40 +3,63 @@ import type { Reader } from "../../engine.ts";
 import { sql } from "../../sql.ts";
 import { activity, messageBlocks } from "../../tables.ts";
 import { atTimes } from "../at_times.ts";
+import {
+  type Block,
+  type ConversationMessage,
+  type ConversationPage,
+  messagesOf,
+  pageKeys,
+  readBlocks,
+} from "./conversation.ts";
 import type { SessionHead } from "./heads.ts";
 
 const TEXT_CHARS = 16_000;
+
+type Kind = Pick<Block, "author" | "messageType">;
+const isPrompt = ({ author }: Kind): boolean => author === "person";
+const isAnswer = ({ author, messageType }: Kind): boolean => author === "model" && messageType === "assistant";
 
 export interface Exchange {
   task?: string;
   lastPrompt?: string;
   finalAnswer?: string;
+  messages?: ConversationMessage[];
 }
 
-/** What a person asked of a session first and last, and the last thing that its main thread said. */
-export async function exchange(reader: Reader, { sessionId, title }: SessionHead): Promise<Exchange> {
-  const said = sql`${messageBlocks} WHERE session_id = ${sessionId} AND agent_id IS NULL
-    AND (author = 'person' OR (author = 'model' AND message_type = 'assistant'))`;
+/**
+ * What a person asked of a session first and last, and the last thing that its main thread said.
+ *
+ * @param page messages to give too. The last ones lie beside the answer, and their text is unpacked only once.
+ */
+export async function exchange(reader: Reader, head: SessionHead, page?: ConversationPage): Promise<Exchange> {
+  const { sessionId, title } = head;
   // The times come first, so that only the text around them is unpacked.
-  const spans = await reader.query<{ author: string; earliest: number; latest: number }>(
-    sql`SELECT author, min(ts) AS earliest, max(ts) AS latest FROM ${said} GROUP BY author`,
-  );
-  const times = spans.flatMap(({ author, earliest, latest }) => author === "person" ? [earliest, latest] : [latest]);
-  const blocks = times.length === 0 ? [] : await reader.query<{ ts: number; author: string; content: string }>(sql`
-    SELECT ts, author, content FROM ${said} AND ${atTimes(times)}
-    ORDER BY ts, "position"`);
+  const [spans, keys] = await Promise.all([
+    reader.query<Kind & { earliest: number; latest: number }>(sql`
+      SELECT author, message_type, min(ts) AS earliest, max(ts) AS latest FROM ${messageBlocks}
+      WHERE session_id = ${sessionId} AND agent_id IS NULL GROUP BY author, message_type`),
+    page ? pageKeys(reader, sessionId, page) : [],
+  ]);
+  const timesOf = (is: (kind: Kind) => boolean): number[] =>
+    spans.filter(is).flatMap(({ earliest, latest }) => [earliest, latest]).sort((a, b) => a - b);
+  const [askedFirst, askedLast, answered] = [timesOf(isPrompt)[0], timesOf(isPrompt).at(-1), timesOf(isAnswer).at(-1)];
+  const times = [askedFirst, askedLast, answered, ...keys.map(({ ts }) => ts)].filter((ts) => ts !== undefined);
+  const blocks = times.length === 0
+    ? []
+    : await readBlocks(reader, sql`session_id = ${sessionId} AND ${atTimes([...new Set(times)])}`);
 
   /** A prompt or an answer may be several blocks, such as an image and its question. */
-  function textAt(who: string, end: "earliest" | "latest"): string | undefined {
-    const time = spans.find(({ author }) => author === who)?.[end];
-    const parts = blocks.filter(({ author, ts }) => author === who && ts === time).map(({ content }) => content);
+  function textAt(is: (kind: Kind) => boolean, time?: number): string | undefined {
+    const parts = blocks.filter((block) => is(block) && block.ts === time && block.agentId === undefined)
+      .map(({ content }) => content);
     return clipText(parts.join("\n"), TEXT_CHARS) || undefined;
   }
-  const [task, lastPrompt] = [textAt("person", "earliest"), textAt("person", "latest")];
+  const [task, lastPrompt] = [textAt(isPrompt, askedFirst), textAt(isPrompt, askedLast)];
   return {
     task: task ?? title,
     lastPrompt: lastPrompt === task ? undefined : lastPrompt,
-    finalAnswer: textAt("model", "latest") ?? await answerInHooks(reader, sessionId),
+    finalAnswer: textAt(isAnswer, answered) ?? await answerInHooks(reader, sessionId),
+    messages: await messagesOf(reader, sessionId, keys, blocks, page?.contentChars),
   };
 }
 

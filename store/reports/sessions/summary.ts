@@ -2,6 +2,7 @@ import type { Reader } from "../../engine.ts";
 import { sql } from "../../sql.ts";
 import { toolCalls } from "../../tables.ts";
 import type { ToolCallRow } from "../../tool_calls.ts";
+import type { ConversationPage } from "./conversation.ts";
 import { type Exchange, exchange } from "./exchange.ts";
 import type { SessionHead } from "./heads.ts";
 import { type Failures, failures, type ToolWork, toolWork } from "./tool_work.ts";
@@ -20,14 +21,16 @@ export interface SummaryParts {
   skipTotals?: boolean;
   /** Leaves out the prompts, the answer and the failed commands. */
   skipTexts?: boolean;
+  /** Messages to give with the texts. */
+  page?: ConversationPage;
 }
 
 /** What was asked of a session, what it answered, and what it did on the way. */
 export async function sessionSummary(reader: Reader, head: SessionHead, parts: SummaryParts): Promise<SessionSummary> {
   const { sessionId } = head;
-  const { actionLimit, skipTotals, skipTexts } = parts;
+  const { actionLimit, skipTotals, skipTexts, page } = parts;
   const [said, failed, totalsOf, work, actions] = await Promise.all([
-    skipTexts ? undefined : exchange(reader, head),
+    skipTexts ? undefined : exchange(reader, head, page),
     skipTexts ? undefined : failures(reader, sessionId),
     skipTotals ? undefined : sessionTotals(reader, [sessionId]),
     toolWork(reader, sessionId),

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file tma1/v1/session.proto.
  */
 export const file_tma1_v1_session: GenFile = /*@__PURE__*/
-  fileDesc("ChV0bWExL3YxL3Nlc3Npb24ucHJvdG8SB3RtYTEudjEi5QIKC1Nlc3Npb25IZWFkEhIKCnNlc3Npb25faWQYASABKAkSFAoMYWdlbnRfc291cmNlGAIgASgJEhIKBXRpdGxlGAMgASgJSACIAQESEgoKc3RhcnRlZF9hdBgEIAEoARIYChBsYXN0X2FjdGl2aXR5X2F0GAUgASgBEhAKA2N3ZBgGIAEoCUgBiAEBEhQKB3Byb2plY3QYByABKAlIAogBARIYCgtwcm9qZWN0X2tleRgIIAEoCUgDiAEBEhEKBHJvb3QYCSABKAlIBIgBARIXCgpnaXRfYnJhbmNoGAogASgJSAWIAQESGAoLZm9ya2VkX2Zyb20YCyABKAlIBogBARIMCgRob3N0GAwgASgJQggKBl90aXRsZUIGCgRfY3dkQgoKCF9wcm9qZWN0Qg4KDF9wcm9qZWN0X2tleUIHCgVfcm9vdEINCgtfZ2l0X2JyYW5jaEIOCgxfZm9ya2VkX2Zyb20igQIKDVNlc3Npb25Ub3RhbHMSDQoFY2FsbHMYASABKAESFAoMaW5wdXRfdG9rZW5zGAIgASgBEhkKEWNhY2hlX3JlYWRfdG9rZW5zGAMgASgBEh0KFWNhY2hlX2NyZWF0aW9uX3Rva2VucxgEIAEoARIVCg1vdXRwdXRfdG9rZW5zGAUgASgBEhAKCGNvc3RfdXNkGAYgASgBEhYKDnVucHJpY2VkX2NhbGxzGAcgASgBEhIKCnRvb2xfY2FsbHMYCCABKAESGQoRZmFpbGVkX3Rvb2xfY2FsbHMYCSABKAESEQoJc3ViYWdlbnRzGAogASgBEg4KBm1vZGVscxgLIAMoCSJZCgtTZXNzaW9uSW5mbxIiCgRoZWFkGAEgASgLMhQudG1hMS52MS5TZXNzaW9uSGVhZBImCgZ0b3RhbHMYAiABKAsyFi50bWExLnYxLlNlc3Npb25Ub3RhbHMiuwEKE0xpc3RTZXNzaW9uc1JlcXVlc3QSHwoGZmlsdGVyGAEgASgLMg8udG1hMS52MS5GaWx0ZXISDQoFcGxhY2UYAiABKAkSDQoFb3JkZXIYAyABKAkSDgoGb2Zmc2V0GAQgASgNEg0KBWxpbWl0GAUgASgNEhkKEWV4Y2VwdF9zZXNzaW9uX2lkGAYgASgJEhIKCnNraXBfZW1wdHkYByABKAgSFwoPbGltaXRfcGVyX2FnZW50GAggASgNIk0KFExpc3RTZXNzaW9uc1Jlc3BvbnNlEiYKCHNlc3Npb25zGAEgAygLMhQudG1hMS52MS5TZXNzaW9uSW5mbxINCgV0b3RhbBgCIAEoDSI3ChRDb3VudFNlc3Npb25zUmVxdWVzdBIfCgZmaWx0ZXIYASABKAsyDy50bWExLnYxLkZpbHRlciKAAQoNU2Vzc2lvbkNvdW50cxIQCghzZXNzaW9ucxgBIAEoARIfChJtZWRpYW5fZHVyYXRpb25fbXMYAiABKAFIAIgBARISCgp0b29sX2NhbGxzGAMgASgBEhEKCXN1YmFnZW50cxgEIAEoAUIVChNfbWVkaWFuX2R1cmF0aW9uX21zIjgKFVJlc29sdmVTZXNzaW9uUmVxdWVzdBIKCgJpZBgBIAEoCRITCgt0b29sX3VzZV9pZBgCIAEoCSJCChZSZXNvbHZlU2Vzc2lvblJlc3BvbnNlEigKCmNhbmRpZGF0ZXMYASADKAsyFC50bWExLnYxLlNlc3Npb25IZWFkIm0KGEdldFNlc3Npb25TdW1tYXJ5UmVxdWVzdBISCgpzZXNzaW9uX2lkGAEgASgJEhQKDGFjdGlvbl9saW1pdBgCIAEoDRITCgtza2lwX3RvdGFscxgDIAEoCBISCgpza2lwX3RleHRzGAQgASgIIsoDCg5TZXNzaW9uU3VtbWFyeRIiCgRoZWFkGAEgASgLMhQudG1hMS52MS5TZXNzaW9uSGVhZBImCgZ0b3RhbHMYAiABKAsyFi50bWExLnYxLlNlc3Npb25Ub3RhbHMSEQoEdGFzaxgDIAEoCUgAiAEBEhgKC2xhc3RfcHJvbXB0GAQgASgJSAGIAQESGQoMZmluYWxfYW5zd2VyGAUgASgJSAKIAQESKwoNZmlsZXNfY2hhbmdlZBgGIAMoCzIULnRtYTEudjEuQ2hhbmdlZEZpbGUSGwoTZmlsZXNfY2hhbmdlZF9jb3VudBgHIAEoDRIvCg9mYWlsZWRfY29tbWFuZHMYCCADKAsyFi50bWExLnYxLkZhaWxlZENvbW1hbmQSHQoVZmFpbGVkX2NvbW1hbmRzX2NvdW50GAkgASgNEhQKDHJlY2VudF9maWxlcxgKIAMoCRIhCgV0b29scxgLIAMoCzISLnRtYTEudjEuVG9vbENvdW50EicKB2FjdGlvbnMYDCADKAsyFi50bWExLnYxLlNlc3Npb25BY3Rpb25CBwoFX3Rhc2tCDgoMX2xhc3RfcHJvbXB0Qg8KDV9maW5hbF9hbnN3ZXIiQgoLQ2hhbmdlZEZpbGUSDAoEcGF0aBgBIAEoCRINCgVlZGl0cxgCIAEoDRIWCg5sYXN0X2VkaXRlZF9hdBgDIAEoASKYAQoNRmFpbGVkQ29tbWFuZBIPCgdjb21tYW5kGAEgASgJEhAKCGZhaWx1cmVzGAIgASgNEgoKAnRzGAMgASgBEhYKCWV4aXRfY29kZRgEIAEoBUgAiAEBEhIKBWVycm9yGAUgASgJSAGIAQESFAoMcGFzc2VkX2xhdGVyGAYgASgIQgwKCl9leGl0X2NvZGVCCAoGX2Vycm9yIigKCVRvb2xDb3VudBIMCgRuYW1lGAEgASgJEg0KBWNvdW50GAIgASgNIs8BCg1TZXNzaW9uQWN0aW9uEgoKAnRzGAEgASgBEhYKCXRvb2xfbmFtZRgCIAEoCUgAiAEBEhYKCWZpbGVfcGF0aBgDIAEoCUgBiAEBEhQKB2NvbW1hbmQYBCABKAlIAogBARIUCgdvdXRjb21lGAUgASgJSAOIAQESFQoIYWdlbnRfaWQYBiABKAlIBIgBAUIMCgpfdG9vbF9uYW1lQgwKCl9maWxlX3BhdGhCCgoIX2NvbW1hbmRCCgoIX291dGNvbWVCCwoJX2FnZW50X2lkIsABChZHZXRDb252ZXJzYXRpb25SZXF1ZXN0EhIKCnNlc3Npb25faWQYASABKAkSDgoGb2Zmc2V0GAIgASgNEhAKCGZyb21fZW5kGAMgASgIEg0KBWxpbWl0GAQgASgNEhUKDWNvbnRlbnRfY2hhcnMYBSABKA0SFQoNbWVzc2FnZV90eXBlcxgGIAMoCRIPCgdhdXRob3JzGAcgAygJEhUKCGFnZW50X2lkGAggASgJSACIAQFCCwoJX2FnZW50X2lkInEKDENvbnZlcnNhdGlvbhIiCgRoZWFkGAEgASgLMhQudG1hMS52MS5TZXNzaW9uSGVhZBIuCghtZXNzYWdlcxgCIAMoCzIcLnRtYTEudjEuQ29udmVyc2F0aW9uTWVzc2FnZRINCgV0b3RhbBgDIAEoDSLGAgoTQ29udmVyc2F0aW9uTWVzc2FnZRIKCgJ0cxgBIAEoARISCgptZXNzYWdlX2lkGAIgASgJEhQKDG1lc3NhZ2VfdHlwZRgDIAEoCRIOCgZhdXRob3IYBCABKAkSDwoHY29udGVudBgFIAEoCRIRCgl0cnVuY2F0ZWQYBiABKAgSFQoIYWdlbnRfaWQYByABKAlIAIgBARISCgVtb2RlbBgIIAEoCUgBiAEBEhYKCXRvb2xfbmFtZRgJIAEoCUgCiAEBEhgKC3Rvb2xfdXNlX2lkGAogASgJSAOIAQESFAoHb3V0Y29tZRgLIAEoCUgEiAEBEhEKCWluaGVyaXRlZBgMIAEoCEILCglfYWdlbnRfaWRCCAoGX21vZGVsQgwKCl90b29sX25hbWVCDgoMX3Rvb2xfdXNlX2lkQgoKCF9vdXRjb21lMpQDCg5TZXNzaW9uU2VydmljZRJLCgxMaXN0U2Vzc2lvbnMSHC50bWExLnYxLkxpc3RTZXNzaW9uc1JlcXVlc3QaHS50bWExLnYxLkxpc3RTZXNzaW9uc1Jlc3BvbnNlEkYKDUNvdW50U2Vzc2lvbnMSHS50bWExLnYxLkNvdW50U2Vzc2lvbnNSZXF1ZXN0GhYudG1hMS52MS5TZXNzaW9uQ291bnRzElEKDlJlc29sdmVTZXNzaW9uEh4udG1hMS52MS5SZXNvbHZlU2Vzc2lvblJlcXVlc3QaHy50bWExLnYxLlJlc29sdmVTZXNzaW9uUmVzcG9uc2USTwoRR2V0U2Vzc2lvblN1bW1hcnkSIS50bWExLnYxLkdldFNlc3Npb25TdW1tYXJ5UmVxdWVzdBoXLnRtYTEudjEuU2Vzc2lvblN1bW1hcnkSSQoPR2V0Q29udmVyc2F0aW9uEh8udG1hMS52MS5HZXRDb252ZXJzYXRpb25SZXF1ZXN0GhUudG1hMS52MS5Db252ZXJzYXRpb25iBnByb3RvMw", [file_tma1_v1_filter]);
+  fileDesc("ChV0bWExL3YxL3Nlc3Npb24ucHJvdG8SB3RtYTEudjEi5QIKC1Nlc3Npb25IZWFkEhIKCnNlc3Npb25faWQYASABKAkSFAoMYWdlbnRfc291cmNlGAIgASgJEhIKBXRpdGxlGAMgASgJSACIAQESEgoKc3RhcnRlZF9hdBgEIAEoARIYChBsYXN0X2FjdGl2aXR5X2F0GAUgASgBEhAKA2N3ZBgGIAEoCUgBiAEBEhQKB3Byb2plY3QYByABKAlIAogBARIYCgtwcm9qZWN0X2tleRgIIAEoCUgDiAEBEhEKBHJvb3QYCSABKAlIBIgBARIXCgpnaXRfYnJhbmNoGAogASgJSAWIAQESGAoLZm9ya2VkX2Zyb20YCyABKAlIBogBARIMCgRob3N0GAwgASgJQggKBl90aXRsZUIGCgRfY3dkQgoKCF9wcm9qZWN0Qg4KDF9wcm9qZWN0X2tleUIHCgVfcm9vdEINCgtfZ2l0X2JyYW5jaEIOCgxfZm9ya2VkX2Zyb20igQIKDVNlc3Npb25Ub3RhbHMSDQoFY2FsbHMYASABKAESFAoMaW5wdXRfdG9rZW5zGAIgASgBEhkKEWNhY2hlX3JlYWRfdG9rZW5zGAMgASgBEh0KFWNhY2hlX2NyZWF0aW9uX3Rva2VucxgEIAEoARIVCg1vdXRwdXRfdG9rZW5zGAUgASgBEhAKCGNvc3RfdXNkGAYgASgBEhYKDnVucHJpY2VkX2NhbGxzGAcgASgBEhIKCnRvb2xfY2FsbHMYCCABKAESGQoRZmFpbGVkX3Rvb2xfY2FsbHMYCSABKAESEQoJc3ViYWdlbnRzGAogASgBEg4KBm1vZGVscxgLIAMoCSJZCgtTZXNzaW9uSW5mbxIiCgRoZWFkGAEgASgLMhQudG1hMS52MS5TZXNzaW9uSGVhZBImCgZ0b3RhbHMYAiABKAsyFi50bWExLnYxLlNlc3Npb25Ub3RhbHMiuwEKE0xpc3RTZXNzaW9uc1JlcXVlc3QSHwoGZmlsdGVyGAEgASgLMg8udG1hMS52MS5GaWx0ZXISDQoFcGxhY2UYAiABKAkSDQoFb3JkZXIYAyABKAkSDgoGb2Zmc2V0GAQgASgNEg0KBWxpbWl0GAUgASgNEhkKEWV4Y2VwdF9zZXNzaW9uX2lkGAYgASgJEhIKCnNraXBfZW1wdHkYByABKAgSFwoPbGltaXRfcGVyX2FnZW50GAggASgNIk0KFExpc3RTZXNzaW9uc1Jlc3BvbnNlEiYKCHNlc3Npb25zGAEgAygLMhQudG1hMS52MS5TZXNzaW9uSW5mbxINCgV0b3RhbBgCIAEoDSI3ChRDb3VudFNlc3Npb25zUmVxdWVzdBIfCgZmaWx0ZXIYASABKAsyDy50bWExLnYxLkZpbHRlciKAAQoNU2Vzc2lvbkNvdW50cxIQCghzZXNzaW9ucxgBIAEoARIfChJtZWRpYW5fZHVyYXRpb25fbXMYAiABKAFIAIgBARISCgp0b29sX2NhbGxzGAMgASgBEhEKCXN1YmFnZW50cxgEIAEoAUIVChNfbWVkaWFuX2R1cmF0aW9uX21zIjgKFVJlc29sdmVTZXNzaW9uUmVxdWVzdBIKCgJpZBgBIAEoCRITCgt0b29sX3VzZV9pZBgCIAEoCSJCChZSZXNvbHZlU2Vzc2lvblJlc3BvbnNlEigKCmNhbmRpZGF0ZXMYASADKAsyFC50bWExLnYxLlNlc3Npb25IZWFkIpsBChhHZXRTZXNzaW9uU3VtbWFyeVJlcXVlc3QSEgoKc2Vzc2lvbl9pZBgBIAEoCRIUCgxhY3Rpb25fbGltaXQYAiABKA0SEwoLc2tpcF90b3RhbHMYAyABKAgSEgoKc2tpcF90ZXh0cxgEIAEoCBIsCg1sYXN0X21lc3NhZ2VzGAUgASgLMhUudG1hMS52MS5MYXN0TWVzc2FnZXMiRQoMTGFzdE1lc3NhZ2VzEg0KBWxpbWl0GAEgASgNEhUKDWNvbnRlbnRfY2hhcnMYAiABKA0SDwoHYXV0aG9ycxgDIAMoCSL6AwoOU2Vzc2lvblN1bW1hcnkSIgoEaGVhZBgBIAEoCzIULnRtYTEudjEuU2Vzc2lvbkhlYWQSJgoGdG90YWxzGAIgASgLMhYudG1hMS52MS5TZXNzaW9uVG90YWxzEhEKBHRhc2sYAyABKAlIAIgBARIYCgtsYXN0X3Byb21wdBgEIAEoCUgBiAEBEhkKDGZpbmFsX2Fuc3dlchgFIAEoCUgCiAEBEisKDWZpbGVzX2NoYW5nZWQYBiADKAsyFC50bWExLnYxLkNoYW5nZWRGaWxlEhsKE2ZpbGVzX2NoYW5nZWRfY291bnQYByABKA0SLwoPZmFpbGVkX2NvbW1hbmRzGAggAygLMhYudG1hMS52MS5GYWlsZWRDb21tYW5kEh0KFWZhaWxlZF9jb21tYW5kc19jb3VudBgJIAEoDRIUCgxyZWNlbnRfZmlsZXMYCiADKAkSIQoFdG9vbHMYCyADKAsyEi50bWExLnYxLlRvb2xDb3VudBInCgdhY3Rpb25zGAwgAygLMhYudG1hMS52MS5TZXNzaW9uQWN0aW9uEi4KCG1lc3NhZ2VzGA0gAygLMhwudG1hMS52MS5Db252ZXJzYXRpb25NZXNzYWdlQgcKBV90YXNrQg4KDF9sYXN0X3Byb21wdEIPCg1fZmluYWxfYW5zd2VyIkIKC0NoYW5nZWRGaWxlEgwKBHBhdGgYASABKAkSDQoFZWRpdHMYAiABKA0SFgoObGFzdF9lZGl0ZWRfYXQYAyABKAEimAEKDUZhaWxlZENvbW1hbmQSDwoHY29tbWFuZBgBIAEoCRIQCghmYWlsdXJlcxgCIAEoDRIKCgJ0cxgDIAEoARIWCglleGl0X2NvZGUYBCABKAVIAIgBARISCgVlcnJvchgFIAEoCUgBiAEBEhQKDHBhc3NlZF9sYXRlchgGIAEoCEIMCgpfZXhpdF9jb2RlQggKBl9lcnJvciIoCglUb29sQ291bnQSDAoEbmFtZRgBIAEoCRINCgVjb3VudBgCIAEoDSLPAQoNU2Vzc2lvbkFjdGlvbhIKCgJ0cxgBIAEoARIWCgl0b29sX25hbWUYAiABKAlIAIgBARIWCglmaWxlX3BhdGgYAyABKAlIAYgBARIUCgdjb21tYW5kGAQgASgJSAKIAQESFAoHb3V0Y29tZRgFIAEoCUgDiAEBEhUKCGFnZW50X2lkGAYgASgJSASIAQFCDAoKX3Rvb2xfbmFtZUIMCgpfZmlsZV9wYXRoQgoKCF9jb21tYW5kQgoKCF9vdXRjb21lQgsKCV9hZ2VudF9pZCLAAQoWR2V0Q29udmVyc2F0aW9uUmVxdWVzdBISCgpzZXNzaW9uX2lkGAEgASgJEg4KBm9mZnNldBgCIAEoDRIQCghmcm9tX2VuZBgDIAEoCBINCgVsaW1pdBgEIAEoDRIVCg1jb250ZW50X2NoYXJzGAUgASgNEhUKDW1lc3NhZ2VfdHlwZXMYBiADKAkSDwoHYXV0aG9ycxgHIAMoCRIVCghhZ2VudF9pZBgIIAEoCUgAiAEBQgsKCV9hZ2VudF9pZCJxCgxDb252ZXJzYXRpb24SIgoEaGVhZBgBIAEoCzIULnRtYTEudjEuU2Vzc2lvbkhlYWQSLgoIbWVzc2FnZXMYAiADKAsyHC50bWExLnYxLkNvbnZlcnNhdGlvbk1lc3NhZ2USDQoFdG90YWwYAyABKA0ixgIKE0NvbnZlcnNhdGlvbk1lc3NhZ2USCgoCdHMYASABKAESEgoKbWVzc2FnZV9pZBgCIAEoCRIUCgxtZXNzYWdlX3R5cGUYAyABKAkSDgoGYXV0aG9yGAQgASgJEg8KB2NvbnRlbnQYBSABKAkSEQoJdHJ1bmNhdGVkGAYgASgIEhUKCGFnZW50X2lkGAcgASgJSACIAQESEgoFbW9kZWwYCCABKAlIAYgBARIWCgl0b29sX25hbWUYCSABKAlIAogBARIYCgt0b29sX3VzZV9pZBgKIAEoCUgDiAEBEhQKB291dGNvbWUYCyABKAlIBIgBARIRCglpbmhlcml0ZWQYDCABKAhCCwoJX2FnZW50X2lkQggKBl9tb2RlbEIMCgpfdG9vbF9uYW1lQg4KDF90b29sX3VzZV9pZEIKCghfb3V0Y29tZTKUAwoOU2Vzc2lvblNlcnZpY2USSwoMTGlzdFNlc3Npb25zEhwudG1hMS52MS5MaXN0U2Vzc2lvbnNSZXF1ZXN0Gh0udG1hMS52MS5MaXN0U2Vzc2lvbnNSZXNwb25zZRJGCg1Db3VudFNlc3Npb25zEh0udG1hMS52MS5Db3VudFNlc3Npb25zUmVxdWVzdBoWLnRtYTEudjEuU2Vzc2lvbkNvdW50cxJRCg5SZXNvbHZlU2Vzc2lvbhIeLnRtYTEudjEuUmVzb2x2ZVNlc3Npb25SZXF1ZXN0Gh8udG1hMS52MS5SZXNvbHZlU2Vzc2lvblJlc3BvbnNlEk8KEUdldFNlc3Npb25TdW1tYXJ5EiEudG1hMS52MS5HZXRTZXNzaW9uU3VtbWFyeVJlcXVlc3QaFy50bWExLnYxLlNlc3Npb25TdW1tYXJ5EkkKD0dldENvbnZlcnNhdGlvbhIfLnRtYTEudjEuR2V0Q29udmVyc2F0aW9uUmVxdWVzdBoVLnRtYTEudjEuQ29udmVyc2F0aW9uYgZwcm90bzM", [file_tma1_v1_filter]);
 
 /**
  * Which session, where and when.
@@ -402,6 +402,13 @@ export type GetSessionSummaryRequest = Message<"tma1.v1.GetSessionSummaryRequest
    * @generated from field: bool skip_texts = 4;
    */
   skipTexts: boolean;
+
+  /**
+   * Adds the last messages to the texts, which is quicker than a call of `GetConversation`.
+   *
+   * @generated from field: tma1.v1.LastMessages last_messages = 5;
+   */
+  lastMessages?: LastMessages | undefined;
 };
 
 /**
@@ -410,6 +417,35 @@ export type GetSessionSummaryRequest = Message<"tma1.v1.GetSessionSummaryRequest
  */
 export const GetSessionSummaryRequestSchema: GenMessage<GetSessionSummaryRequest> = /*@__PURE__*/
   messageDesc(file_tma1_v1_session, 9);
+
+/**
+ * The fields are those of `GetConversationRequest`, but the limit is at most 100.
+ *
+ * @generated from message tma1.v1.LastMessages
+ */
+export type LastMessages = Message<"tma1.v1.LastMessages"> & {
+  /**
+   * @generated from field: uint32 limit = 1;
+   */
+  limit: number;
+
+  /**
+   * @generated from field: uint32 content_chars = 2;
+   */
+  contentChars: number;
+
+  /**
+   * @generated from field: repeated string authors = 3;
+   */
+  authors: string[];
+};
+
+/**
+ * Describes the message tma1.v1.LastMessages.
+ * Use `create(LastMessagesSchema)` to create a new message.
+ */
+export const LastMessagesSchema: GenMessage<LastMessages> = /*@__PURE__*/
+  messageDesc(file_tma1_v1_session, 10);
 
 /**
  * @generated from message tma1.v1.SessionSummary
@@ -486,6 +522,11 @@ export type SessionSummary = Message<"tma1.v1.SessionSummary"> & {
    * @generated from field: repeated tma1.v1.SessionAction actions = 12;
    */
   actions: SessionAction[];
+
+  /**
+   * @generated from field: repeated tma1.v1.ConversationMessage messages = 13;
+   */
+  messages: ConversationMessage[];
 };
 
 /**
@@ -493,7 +534,7 @@ export type SessionSummary = Message<"tma1.v1.SessionSummary"> & {
  * Use `create(SessionSummarySchema)` to create a new message.
  */
 export const SessionSummarySchema: GenMessage<SessionSummary> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 10);
+  messageDesc(file_tma1_v1_session, 11);
 
 /**
  * @generated from message tma1.v1.ChangedFile
@@ -520,7 +561,7 @@ export type ChangedFile = Message<"tma1.v1.ChangedFile"> & {
  * Use `create(ChangedFileSchema)` to create a new message.
  */
 export const ChangedFileSchema: GenMessage<ChangedFile> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 11);
+  messageDesc(file_tma1_v1_session, 12);
 
 /**
  * @generated from message tma1.v1.FailedCommand
@@ -566,7 +607,7 @@ export type FailedCommand = Message<"tma1.v1.FailedCommand"> & {
  * Use `create(FailedCommandSchema)` to create a new message.
  */
 export const FailedCommandSchema: GenMessage<FailedCommand> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 12);
+  messageDesc(file_tma1_v1_session, 13);
 
 /**
  * @generated from message tma1.v1.ToolCount
@@ -588,7 +629,7 @@ export type ToolCount = Message<"tma1.v1.ToolCount"> & {
  * Use `create(ToolCountSchema)` to create a new message.
  */
 export const ToolCountSchema: GenMessage<ToolCount> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 13);
+  messageDesc(file_tma1_v1_session, 14);
 
 /**
  * @generated from message tma1.v1.SessionAction
@@ -632,7 +673,7 @@ export type SessionAction = Message<"tma1.v1.SessionAction"> & {
  * Use `create(SessionActionSchema)` to create a new message.
  */
 export const SessionActionSchema: GenMessage<SessionAction> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 14);
+  messageDesc(file_tma1_v1_session, 15);
 
 /**
  * @generated from message tma1.v1.GetConversationRequest
@@ -696,7 +737,7 @@ export type GetConversationRequest = Message<"tma1.v1.GetConversationRequest"> &
  * Use `create(GetConversationRequestSchema)` to create a new message.
  */
 export const GetConversationRequestSchema: GenMessage<GetConversationRequest> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 15);
+  messageDesc(file_tma1_v1_session, 16);
 
 /**
  * @generated from message tma1.v1.Conversation
@@ -725,7 +766,7 @@ export type Conversation = Message<"tma1.v1.Conversation"> & {
  * Use `create(ConversationSchema)` to create a new message.
  */
 export const ConversationSchema: GenMessage<Conversation> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 16);
+  messageDesc(file_tma1_v1_session, 17);
 
 /**
  * @generated from message tma1.v1.ConversationMessage
@@ -803,7 +844,7 @@ export type ConversationMessage = Message<"tma1.v1.ConversationMessage"> & {
  * Use `create(ConversationMessageSchema)` to create a new message.
  */
 export const ConversationMessageSchema: GenMessage<ConversationMessage> = /*@__PURE__*/
-  messageDesc(file_tma1_v1_session, 17);
+  messageDesc(file_tma1_v1_session, 18);
 
 /**
  * The recorded sessions.
