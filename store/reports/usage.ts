@@ -80,10 +80,9 @@ const GROUPINGS = new Map<string, Grouping>([
 
 /** @throws {UserError} for an unknown grouping or time zone. */
 export async function usage(reader: Reader, filter: Filter, options: UsageOptions = {}): Promise<UsageReport> {
-  const { groupBy = [], timeZone = Temporal.Now.timeZoneId(), edges = [], limit = 0 } = options;
   const calls = sql`FROM ${countedCalls} c WHERE ${callsMatching(filter, "c")}`;
   const [rows, [sums]] = await Promise.all([
-    groupBy.length + edges.length === 0 ? [] : usageRows(reader, filter, { groupBy, timeZone, edges, limit }),
+    usageRows(reader, filter, options),
     reader.query<UsageSums>(sql`SELECT ${usageSums} ${calls}`),
   ]);
   const unpriced = sums!.unpricedCalls === 0 ? [] : await reader.query<{ name: string }>(sql`
@@ -93,11 +92,10 @@ export async function usage(reader: Reader, filter: Filter, options: UsageOption
   return { rows, totals: usageOf(sums!), unpricedModels: unpriced.map(({ name }) => name).sort() };
 }
 
-async function usageRows(
-  reader: Reader,
-  filter: Filter,
-  { groupBy, timeZone, edges, limit }: Required<UsageOptions>,
-): Promise<UsageRow[]> {
+/** The report without its totals, which take a second pass over the calls. */
+export async function usageRows(reader: Reader, filter: Filter, options: UsageOptions): Promise<UsageRow[]> {
+  const { groupBy = [], timeZone = Temporal.Now.timeZoneId(), edges = [], limit = 0 } = options;
+  if (groupBy.length + edges.length === 0) return [];
   const period = periodIn(groupBy);
   const groupings = groupBy.flatMap((name) => GROUPINGS.get(name) ?? []);
   const times = {

@@ -140,6 +140,7 @@ async function samplesOf(reader: Reader): Promise<Record<string, unknown[]>> {
       ...["recent", "started", "cost", "duration", "tool_calls"].map((order) => ({ order, offset: 1, limit: 20 })),
       { order: "recent", offset: 0, limit: 20, skipEmpty: true, limitPerAgent: 1, exceptSessionId: sessionIds[0] },
     ],
+    "usageRows.options": [{ groupBy: ["project"], limit: 5 }],
     "usage.options": [
       ...[["day", "model"], ["hour"], ["week", "agent"], ["month", "project"], ["session"], ["branch", "subagent"], []]
         .map((groupBy) => ({ groupBy, timeZone: ZONE })),

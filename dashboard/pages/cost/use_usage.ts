@@ -15,8 +15,12 @@ export function useUsageOverTime(...groupBy: Grouped["groupBy"]): Data<UsageOver
 }
 
 /** The dearest `limit` of a dimension. */
-export function useDearest(dimension: Dimension, limit: number): Data<UsageReport & { dimension: Dimension }> {
-  const request = { filter: filter.value, groupBy: [dimension], limit };
+export function useDearest(
+  dimension: Dimension,
+  limit: number,
+  { skipTotals = false } = {},
+): Data<UsageReport & { dimension: Dimension }> {
+  const request = { filter: filter.value, groupBy: [dimension], limit, skipTotals };
   return useData(async (request, options) => ({ ...await usageApi.getUsage(request, options), dimension }), request);
 }
 

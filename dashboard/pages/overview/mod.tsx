@@ -37,7 +37,7 @@ export default function Overview(): VNode {
 function Figures(): VNode {
   const usage = useUsageOverTime("agent", "model");
   const before = useUsageBefore();
-  const projects = useDearest("project", TOP);
+  const projects = useDearest("project", TOP, { skipTotals: true });
   const { getLatency } = api(PerformanceService);
   const latency = useData(getLatency, { filter: filter.value });
   const latencyBefore = useData(getLatency, { filter: filterBefore.value });
@@ -78,7 +78,7 @@ function Figures(): VNode {
           {({ rows }) => <Dearest rows={rows} dimension="model" />}
         </DataPanel>
         <LiveSessions />
-        <DataPanel title={t.projects} span={4} data={projects} isEmpty={hasNoCalls}>
+        <DataPanel title={t.projects} span={4} data={projects} isEmpty={({ rows }) => rows.length === 0}>
           {({ rows }) => <Dearest rows={rows} dimension="project" />}
         </DataPanel>
       </Grid>
