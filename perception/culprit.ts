@@ -9,7 +9,7 @@ export const AFTER_EDIT = 10 * MINUTE;
 /** Every package of a workspace has one. */
 const COMMON_NAME = /(^|\/)(index|mod|lib|__init__)\.\w+$/;
 /** Go reports these at the import, but the cure is a download and no change to that file. */
-const MISSING_MODULE = /missing go\.sum entry|@v\S+: Get "/;
+const MISSING_MODULE = /missing go\.sum entry|no required module provides|@v\S+: Get "/;
 
 export interface Blame {
   /** The first new error in a file that the thread had just edited, a linter's last. Its path is absolute. */

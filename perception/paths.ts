@@ -2,7 +2,8 @@
 
 const MAX_SHOWN = 60;
 const NOT_CODE = /\.(md|json|txt|ya?ml|toml)$/;
-const TEST_FILE = /[._-](test|spec)s?\.\w+$|(^|\/)test_[^/]*$|(^|\/)(\w+_test|tests?|__tests__|spec)\//;
+const TEST_FILE =
+  /(^|[/._-])tests?\.\w+$|[._-]specs?\.\w+$|(^|\/)test_[^/]*$|(^|\/)(\w+_test|tests?|\w*Tests|__tests__|spec)\//;
 
 /** `path` made absolute against `folder`, with forward slashes and no dot segments. */
 export function resolvePath(folder: string, path: string): string {

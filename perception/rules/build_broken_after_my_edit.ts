@@ -4,6 +4,8 @@ import type { ErrorSite } from "../shell/read_output.ts";
 import type { Detection, Rule, Scene } from "./rule.ts";
 
 const FAILURES_TO_BLOCK = 3;
+/** Rust keeps tests in the file that they test, and runs each in a thread of its name. */
+const RUST_TEST = /^thread '\S*::/;
 
 /** A build or a test fails with an error in a file that the agent has just edited. */
 export const buildBrokenAfterMyEdit: Rule = {
@@ -43,9 +45,14 @@ function blame(failure: Failure, since: number, scene: Scene): Detection | undef
 }
 
 /** A new test that fails and a linter's remark are part of ordinary work, as is an error already being fixed. */
-function isBreakage({ latest, steps }: Failure, { path, line, lint }: ErrorSite, { session, thread }: Scene): boolean {
+function isBreakage(
+  { latest, steps }: Failure,
+  { path, line, lint, message }: ErrorSite,
+  { session, thread }: Scene,
+): boolean {
   if (latest.unseen) return true;
   const isBuild = !lint && steps.every(({ purpose }) => purpose === "build" || purpose === "test");
   const editedSince = (thread.views.get(path)?.editedAt ?? 0) > latest.ts;
-  return isBuild && line !== undefined && !editedSince && !isTestFile(path, session.project?.root);
+  const isTest = isTestFile(path, session.project?.root) || RUST_TEST.test(message);
+  return isBuild && line !== undefined && !editedSince && !isTest;
 }

@@ -113,6 +113,7 @@ Deno.test("build_broken_after_my_edit does not send the agent to fix a file for 
   const agent = new Stage().agent();
   agent.edit("cart.go");
   agent.fail("go build ./...", "cart.go:4:2: missing go.sum entry for module providing package example.com/tax");
+  agent.fail("go vet ./...", "cart.go:4:2: no required module provides package example.com/tax; to add it:");
   agent.fail("go test ./...", 'cart.go:4:2: example.com/tax@v1.2.0: Get "https://example.com/tax.zip": no such host');
   assert.deepEqual(agent.kinds, []);
   assert.deepEqual(kindsOf(agent.fail("go build .", "cart.go:9:2: undefined: tax")), [KIND]);
@@ -145,4 +146,19 @@ Deno.test("build_broken_after_my_edit blames an old error that was fixed and has
   agent.run("npx tsc");
   agent.edit("src/cart.ts");
   assert.deepEqual(kindsOf(agent.fail("npx tsc", TYPE_ERROR)), [KIND]);
+});
+
+Deno.test("build_broken_after_my_edit knows the tests of Rust and Swift for tests", () => {
+  for (
+    const [command, file, output, expected] of [
+      ["cargo test", "src/cart.rs", "thread 'cart::tests::adds_tax' (7) panicked at src/cart.rs:90:9:", []],
+      ["cargo test", "src/cart/tests.rs", "error[E0599]: no method `tax`\n --> src/cart/tests.rs:9:5", []],
+      ["swift test", "Tests/ShopTests/Cart.swift", "Tests/ShopTests/Cart.swift:9:5: error: no member 'tax'", []],
+      ["cargo test", "src/contests.rs", "error[E0599]: no method `tax`\n --> src/contests.rs:9:5", [KIND]],
+    ] as const
+  ) {
+    const agent = new Stage().agent();
+    agent.edit(file);
+    assert.deepEqual(kindsOf(agent.fail(command, output)), expected, file);
+  }
 });

@@ -9,6 +9,7 @@ const ROUNDS = [4, 3, 3];
 const POLLING_TOOL =
   /wait|poll|sleep|status|output|stdin|monitor|read_(bash|powershell|agent)|^Task(List|Get)$|[_-](check|progress|watch|logs)([_-]|$)/i;
 const POLLING_COMMAND = /\b(status|watch|wait|logs|checks|tail|ps|pgrep|(run|pr) (view|list))\b/;
+const FAILS_WHILE_PENDING = /\bgh pr checks\b/;
 /** A call that takes this long, succeeds and changes nothing is waiting for something. */
 const WAITING = 10 * SECOND;
 
@@ -50,7 +51,7 @@ function isRepeat(call: Call, other?: Call): boolean {
 function isPolling(cycle: Call[]): boolean {
   return cycle.some((call) => call.shell?.waits) ||
     cycle.every(({ toolName, command = "", outcome, startedAt, endedAt = startedAt }) =>
-      outcome === "ok" &&
+      (outcome === "ok" || FAILS_WHILE_PENDING.test(command)) &&
       (POLLING_TOOL.test(toolName) || (POLLING_COMMAND.test(command) && !/^git |\|/.test(command)) ||
         endedAt - startedAt >= WAITING)
     );

@@ -35,6 +35,7 @@ Deno.test("tool_loop leaves alone polling, changing results, and what the user a
   const repeat = (step: (round: number) => unknown) => Array.from({ length: 8 }, (_, round) => step(round));
   repeat(() => agent.fail("sleep 5 && curl -f localhost:3000", "refused"));
   repeat(() => agent.run("gh pr checks 12", "pending"));
+  repeat(() => agent.run("gh pr checks 13", "pending", 8));
   repeat(() => agent.begin({ toolName: "TaskOutput" })({ output: "running" }));
   for (const command of [":", "true", "echo waiting"]) repeat(() => agent.run(command));
   for (const toolName of ["mcp__exa__deep_researcher_check", "mcp__ci__get_status", "ci-wait_for_job", "TaskList"]) {

@@ -24,7 +24,7 @@ const RUNNER =
 const TEST = beginningWith([
   "(?:go|cargo|deno|mix|dotnet|swift|zig build|dart|flutter|bazel|rails|playwright|mvnw?|gradlew?) test",
   `${RUNNER} (?:test|spec|e2e)\\S*`,
-  "cargo nextest|node --test|pytest|py\\.test|unittest|tox|jest|vitest|mocha|phpunit|rspec|ctest|bats",
+  "cargo (?:nextest|insta test)|node --test|pytest|py\\.test|unittest|tox|jest|vitest|mocha|phpunit|rspec|ctest|bats",
 ]);
 const BUILD = beginningWith([
   "(?:go|cargo|deno|mix|dotnet|swift|zig|dart|flutter|bazel|vite|next|docker|ruff|biome) " +

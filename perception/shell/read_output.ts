@@ -45,7 +45,7 @@ const TROUBLE = /\bfail|not found|cannot |denied|no such/i;
 const REMARK = /^\S+\.\w+:\d+: /;
 /** Wrappers' last words, echoed commands, passes, warnings and quoted source. */
 const NOT_THE_CAUSE =
-  /^(exit code|command failed|npm (ERR!|error)|ERROR task failed|Error (Trace|Context):|[>$✓✔]|ok\b|\(pass\)|PASS|FAIL(\s+\S+\s+[\d.]+s)?$|\d+ ?[|│])|\bwarning\b|\d: note: |^Found \d+ errors?\.$|\b0 (errors|fail)|script ".*" exited/i;
+  /^(exit code|command failed|npm (ERR!|error)|ERROR task failed|Error (Trace|Context):|[>$✓✔◇]|ok\b|\(pass\)|PASS|FAIL(\s+\S+\s+[\d.]+s)?$|\d+ ?[|│])|\bwarning\b|\d: note: |^Found \d+ errors?\.$|\b0 (errors|fail)|script ".*" exited/i;
 /** It stands below quoted source, which may well hold the word `Error`. */
 const UNDERLINE = /^~*\^[~^]*$/;
 /** What a task runner or a logger puts before each line. */
