@@ -39,7 +39,7 @@ export interface Failure {
   /** Oldest first. */
   runs: FailedRun[];
   latest: FailedRun;
-  /** True if it has since been run behind a pipe and showed no failure. That proves no pass, but Stop is not blocked. */
+  /** True if it has since run clean behind a pipe or with other options. That proves no pass, but Stop is not blocked. */
   mayHavePassed?: boolean;
 }
 
@@ -87,7 +87,7 @@ export function recordPass(thread: Thread, steps: Step[], output = ""): void {
   for (const failure of thread.failures.values()) {
     const { masked: wasMasked, ts, failedTests } = failure.latest;
     for (const step of steps) if (!step.masked || wasMasked) failure.pending.delete(step.key);
-    failure.mayHavePassed ||= [...failure.pending].every((key) => steps.some((step) => step.key === key));
+    failure.mayHavePassed ||= [...failure.pending].every((key) => steps.some((step) => isRerun(step, key)));
     // What was only read from some output gives way to any clean run of its kind after a fix.
     const outdated = wasMasked && thread.lastEditAt > ts &&
       failure.steps.every(({ purpose }) => steps.some((step) => step.purpose === purpose));
@@ -96,6 +96,12 @@ export function recordPass(thread: Thread, steps: Step[], output = ""): void {
       showsPassed(output, failedTests);
     if (failure.pending.size === 0 || outdated || covered || retested) thread.failures.delete(failure.key);
   }
+}
+
+/** The same program and operands, whatever long options were added or dropped. */
+function isRerun(step: Step, key: string): boolean {
+  const options = / --\w\S*/g;
+  return step.key.replace(options, "") === key.replace(options, "");
 }
 
 /** As `pytest` covers `pytest tests/cart.py`. Build tags and features add tests that the plain suite leaves out. */

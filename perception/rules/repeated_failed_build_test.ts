@@ -236,3 +236,12 @@ Deno.test("Stop is not blocked on a command whose latest run, behind a pipe, sho
     assert.equal(agent.stop() === undefined, outputs.at(-1) === passed, outputs.join());
   }
 });
+
+Deno.test("Stop is not blocked on a command that has since passed with another option", () => {
+  for (const [rerun, expected] of [["dbt build --full-refresh", []], ["dbt build orders", [KIND]]] as const) {
+    const agent = new Stage().agent();
+    agent.fail("dbt build", undefined, 3);
+    agent.run(rerun);
+    assert.deepEqual(kindsOf(agent.stop()), expected, rerun);
+  }
+});

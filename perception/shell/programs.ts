@@ -10,7 +10,7 @@ export const PAGERS = names("cat bat head tail nl less more sed get-content");
 const LOOKERS = names(`
   : [ [[ ag awk basename cd cmp column cut date df diff dirname done du echo egrep esac exit export false fd fgrep fi file
   find for grep id jq ls lsof nc netstat pgrep ping popd printenv printf ps pushd pwd readlink realpath rg set sleep sort
-  ss stat test tr tree true type uname uniq wait wc which whoami command }`);
+  ss stat test tr tree true type uname uniq unset wait wc which whoami command }`);
 const LOOKING_CMDLET = /^(get|select|where|format|group|measure|sort|test|write)-[a-z]+$/;
 const GIT_LOOKS = names("blame cat-file check-ignore describe diff grep log ls-files rev-list rev-parse show status");
 
