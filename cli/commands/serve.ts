@@ -7,6 +7,9 @@ import { dashboardUrl, loadSettings, type Settings } from "../../shared/settings
 import { VERSION } from "../../shared/version.ts";
 import { type Command, parseFlags } from "../command.ts";
 
+/** `npx` and `deno task` pass on a signal that their child has had too. */
+const SAME_SIGNAL_MS = 500;
+
 const flags = {
   demo: {
     type: "boolean",
@@ -66,15 +69,15 @@ async function serveDemo(): Promise<void> {
   }
 }
 
-/** Resolves at the first signal. A second one ends the process at once. */
+/** Resolves at the first signal. A later one ends the process at once. */
 function stopSignal(): Promise<void> {
   const signals: Deno.Signal[] = ["SIGINT", Deno.build.os === "windows" ? "SIGBREAK" : "SIGTERM"];
   return new Promise((resolve) => {
-    let stopping = false;
+    let firstAt: number | undefined;
     for (const signal of signals) {
       Deno.addSignalListener(signal, () => {
-        if (stopping) Deno.exit(1);
-        stopping = true;
+        firstAt ??= performance.now();
+        if (performance.now() - firstAt > SAME_SIGNAL_MS) Deno.exit(1);
         resolve();
       });
     }

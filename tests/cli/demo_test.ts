@@ -34,10 +34,11 @@ Deno.test("serve --demo", async (t) => {
     deepEqual(await column("SELECT cwd FROM tma1_sessions WHERE cwd NOT LIKE '/demo/%'"), []);
   });
 
-  await t.step("leaves nothing behind", async () => {
+  await t.step("leaves nothing behind, though a launcher repeats the signal", async () => {
     const folder = JSON.parse(tma1.output.split("\n").find((line) => line.includes('"data"'))!).data;
     ok(existsSync(folder));
-    equal((await tma1.stop())?.code, 0);
+    tma1.process!.kill("SIGINT");
+    equal((await tma1.stop("SIGTERM"))?.code, 0);
     ok(!existsSync(folder));
     deepEqual(readdirSync(tma1.home, { recursive: true }), before);
   });
