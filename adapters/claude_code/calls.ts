@@ -2,28 +2,49 @@ import * as v from "valibot";
 import type { CallEvent } from "../../perception/events.ts";
 import { amount, amountOrZero, maybe, maybeText } from "../common/fields.ts";
 
-/** The Messages API's `usage`. Its input leaves cache tokens out, as ours does. */
+/** Its input leaves cache tokens out, as ours does. */
+const Tokens = v.object({
+  input_tokens: amountOrZero,
+  cache_read_input_tokens: amountOrZero,
+  cache_creation_input_tokens: amountOrZero,
+  output_tokens: amountOrZero,
+  cache_creation: maybe(v.object({ ephemeral_1h_input_tokens: amount })),
+  output_tokens_details: maybe(v.object({ thinking_tokens: amount })),
+});
+
+/** The purpose of each type of iteration whose tokens are not among the request's own. */
+const ASIDES = new Map([["advisor_message", "advisor"], ["compaction", "compaction"]]);
+
+/** The Messages API's `usage`: the request's own, and that of the calls which the API made while it answered. */
 export const Usage = v.pipe(
   v.object({
-    input_tokens: amountOrZero,
-    cache_read_input_tokens: amountOrZero,
-    cache_creation_input_tokens: amountOrZero,
-    output_tokens: amountOrZero,
-    cache_creation: maybe(v.object({ ephemeral_1h_input_tokens: amount })),
-    output_tokens_details: maybe(v.object({ thinking_tokens: amount })),
+    ...Tokens.entries,
     service_tier: maybeText,
     speed: maybeText,
+    iterations: maybe(v.array(v.object({ ...Tokens.entries, type: v.string(), model: maybeText }))),
   }),
-  v.transform((usage): Partial<CallEvent> => ({
-    inputTokens: usage.input_tokens,
-    cacheReadTokens: usage.cache_read_input_tokens,
-    cacheCreationTokens: usage.cache_creation_input_tokens,
-    outputTokens: usage.output_tokens,
-    cacheCreation1hTokens: usage.cache_creation?.ephemeral_1h_input_tokens ?? 0,
-    reasoningTokens: usage.output_tokens_details?.thinking_tokens ?? 0,
-    serviceTier: usage.speed === "fast" ? "fast" : usage.service_tier,
-  })),
+  v.transform(({ service_tier, speed, iterations = [], ...tokens }) => {
+    const own: Partial<CallEvent> = { ...countsOf(tokens), serviceTier: speed === "fast" ? "fast" : service_tier };
+    // Each round reads the whole context again, so their sum is not its size.
+    if (iterations.filter(({ type }) => type === "message").length > 1) own.purpose = "request total";
+    const asides = iterations.filter(({ type }) => ASIDES.has(type)).map((aside): Partial<CallEvent> => (
+      { ...countsOf(aside), ...aside.model && { model: aside.model }, purpose: ASIDES.get(aside.type) }
+    ));
+    return { own, asides };
+  }),
 );
+export type Usage = v.InferOutput<typeof Usage>;
+
+function countsOf(tokens: v.InferOutput<typeof Tokens>): Partial<CallEvent> {
+  return {
+    inputTokens: tokens.input_tokens,
+    cacheReadTokens: tokens.cache_read_input_tokens,
+    cacheCreationTokens: tokens.cache_creation_input_tokens,
+    outputTokens: tokens.output_tokens,
+    cacheCreation1hTokens: tokens.cache_creation?.ephemeral_1h_input_tokens ?? 0,
+    reasoningTokens: tokens.output_tokens_details?.thinking_tokens ?? 0,
+  };
+}
 
 export interface CallIds {
   requestId?: string;

@@ -18,7 +18,7 @@ const READERS = new Map<string, (body: unknown, line: Line) => Event[]>([
 
 /** Known, and of no use: copies of requests, running totals, the state of the terminal. */
 const BOOKKEEPING =
-  /^(api-request.*|atis-latch|call-started|cost-state|file-history-.*|last-prompt|mode|permission-mode|progress|prompt_snapshot|queue-operation|summary|tag|tools-used|.*-title|agent-(name|color|setting)|pr-link|worktree-state)$/;
+  /^(api-request.*|atis-latch|bridge-session|call-started|cost-state|file-history-.*|frame-link|last-prompt|mode|permission-mode|progress|prompt_snapshot|queue-operation|summary|tag|tools-used|.*-title|agent-(name|color|setting)|pr-link|worktree-state)$/;
 
 const Head = v.object({ type: v.string(), timestamp: maybe(time) });
 

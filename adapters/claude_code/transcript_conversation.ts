@@ -7,7 +7,7 @@ import { activityOf, messageOf, takeOpenTool, withOpenTool } from "../common/lin
 import { Usage } from "./calls.ts";
 import { isTypedByPerson } from "./prompts.ts";
 import { describeCall, describeError, statesExitCode } from "./tools.ts";
-import { callOf, type Line } from "./transcript_line.ts";
+import { callOf, callsOf, type Line } from "./transcript_line.ts";
 
 const Block = v.fallback(
   v.variant("type", [
@@ -93,7 +93,7 @@ export function readAssistantLine(body: unknown, line: Line): Event[] {
   const events = message.content.flatMap((block, index) => readAnswerBlock(block, index, line, model));
   const call = JSON.stringify([message.id ?? line.uuid, requestId, usage]);
   if (usage && call !== line.state.lastCall) {
-    events.push(callOf(line, { requestId, messageId: message.id }, { model, ...usage }));
+    events.push(...callsOf(line, { requestId, messageId: message.id }, { model }, usage));
   }
   line.state.lastCall = call;
   return events;

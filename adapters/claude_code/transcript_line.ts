@@ -1,6 +1,6 @@
 import type { CallEvent } from "../../perception/events.ts";
 import type { TranscriptLine } from "../common/line_events.ts";
-import { type CallIds, identifyCall } from "./calls.ts";
+import { type CallIds, identifyCall, type Usage } from "./calls.ts";
 
 /** What is remembered from one line of a transcript to the next. */
 export interface FileState {
@@ -41,4 +41,18 @@ export function callOf(line: Line, ids: Omit<CallIds, "recordId">, facts: Partia
     gitBranch: line.gitBranch,
     ...facts,
   }, { ...ids, recordId: line.uuid });
+}
+
+/** The call that a response answers, and those that the API made for it. */
+export function callsOf(
+  line: Line,
+  ids: Omit<CallIds, "recordId">,
+  facts: Partial<CallEvent>,
+  { own, asides }: Usage,
+): CallEvent[] {
+  const parentId = ids.messageId ?? ids.requestId ?? line.uuid;
+  return [
+    callOf(line, ids, { ...facts, ...own }),
+    ...asides.map((aside, index) => callOf(line, { requestId: `${parentId}.${index + 1}` }, { ...facts, ...aside })),
+  ];
 }

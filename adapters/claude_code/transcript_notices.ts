@@ -6,7 +6,7 @@ import { activityOf, messageOf } from "../common/line_events.ts";
 import { Usage } from "./calls.ts";
 import { isTypedByPerson } from "./prompts.ts";
 import { purposeOf } from "./telemetry.ts";
-import { callOf, type Line } from "./transcript_line.ts";
+import { callOf, callsOf, type Line } from "./transcript_line.ts";
 
 const SystemLine = v.object({
   subtype: maybeText,
@@ -57,6 +57,6 @@ export function readAttachmentLine(body: unknown, line: Line): Event[] {
   if (type !== "model_call") return [];
   if (sent) line.state.sideCall = sent;
   if (!came) return [];
-  const facts = { model: line.state.sideCall?.model, purpose: purposeOf(source), ...came.usage };
-  return [callOf(line, { requestId: came.requestId }, facts)];
+  const facts = { model: line.state.sideCall?.model, purpose: purposeOf(source) };
+  return callsOf(line, { requestId: came.requestId }, facts, came.usage);
 }

@@ -63,6 +63,29 @@ Deno.test("a reply's last usage replaces its early snapshots, also in a later re
   assert.deepEqual(await append(path, ...snapshots("msg_late", 210)), { calls: 0, total: 206 });
 });
 
+Deno.test("an advisor and a compaction inside a request are calls of their own, at their own models", async () => {
+  const round = { type: "message", input_tokens: 40, output_tokens: 10 };
+  const iterations = [
+    { type: "compaction", input_tokens: 7, output_tokens: 3 },
+    round,
+    { type: "advisor_message", model: "claude-opus-4-7", input_tokens: 900, output_tokens: 100 },
+    round,
+  ];
+  const lines = [1, 2].map(() => claudeAnswer("msg_advised", 80, 20));
+  for (const { message } of lines) Object.assign(message.usage, { iterations });
+  assert.deepEqual(await append(claudePath("advised"), ...lines), { calls: 3, total: 1110 });
+  assert.deepEqual(await append(claudePath("advised-copy"), ...lines), { calls: 0, total: 0 });
+  const { model } = lines[0]!.message;
+  assert.deepEqual(
+    await tma1.query("SELECT purpose, model FROM tma1_llm_calls WHERE call_id LIKE 'msg_advised%' ORDER BY call_id"),
+    [
+      { purpose: "request total", model },
+      { purpose: "compaction", model },
+      { purpose: "advisor", model: "claude-opus-4-7" },
+    ],
+  );
+});
+
 for (const places of [["nested"], ["progress"], ["beside"], ["nested", "progress"]]) {
   Deno.test(`a subagent's call counts once, for its parent's session: ${places.join(" and ")}`, async () => {
     const sessionId = places.join("-");
