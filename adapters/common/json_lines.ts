@@ -39,7 +39,7 @@ export async function* readJsonLines<State>(
   cursor?: string,
 ): AsyncGenerator<TranscriptChunk> {
   const compressed = path.endsWith(".zst");
-  using file = await Deno.open(path);
+  using file = Deno.openSync(path);
   const sealAt = (offset: number): string => seal(file, compressed ? file.statSync().size : offset);
 
   const saved: Cursor<State> | undefined = cursor === undefined ? undefined : JSON.parse(cursor);
