@@ -3,9 +3,16 @@ import type { QuerySession } from "./published/session.ts";
 import type { EngineName, Sql } from "./sql.ts";
 import type { Fields, Row, Table } from "./table.ts";
 
+export interface Span {
+  earliest: number;
+  latest: number;
+}
+
 export interface Reader {
   /** Columns come back as camel-case fields, NULL as undefined, and integers and times (in ms) as numbers. */
   query<Result>(statement: Sql): Promise<Result[]>;
+  /** Times between which all of these sessions' rows lie, if the engine knows at once. */
+  spanOf?(table: Table, sessionIds: readonly string[]): Span | undefined;
 }
 
 /** Sees its own writes. There is no update, and no promise that a failed write leaves nothing behind. */

@@ -2,14 +2,14 @@ import type { Event } from "../perception/events.ts";
 import type { Settings } from "../shared/settings.ts";
 import { Screen } from "./data/screen.ts";
 import { Tombstones } from "./data/tombstones.ts";
-import { type Engine, type Reader, StoreUnavailable, type Writer } from "./engine.ts";
+import { type Engine, type Reader, type Span, StoreUnavailable, type Writer } from "./engine.ts";
 import { mergeRows } from "./merge_rows.ts";
 import { migrate } from "./migrations.ts";
 import { openEngine } from "./open_engine.ts";
 import { PriceList } from "./prices/price_list.ts";
 import { VIEWS } from "./published/views.ts";
 import { type Sql, sql } from "./sql.ts";
-import type { RowOf } from "./table.ts";
+import type { RowOf, Table } from "./table.ts";
 import { journal, otlpLogs, otlpPoints, otlpSpans, transcripts } from "./tables.ts";
 import type { TelemetryRows } from "./telemetry_rows.ts";
 import { dateUntimedLogs } from "./untimed_logs.ts";
@@ -83,6 +83,10 @@ export class Store implements Reader {
 
   query<Result>(statement: Sql): Promise<Result[]> {
     return this.engine.query(statement);
+  }
+
+  spanOf(table: Table, sessionIds: readonly string[]): Span | undefined {
+    return this.engine.spanOf?.(table, sessionIds);
   }
 
   /** How far this machine's transcripts have been read. */

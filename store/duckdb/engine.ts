@@ -1,7 +1,7 @@
 import type { DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import { messageOf } from "../../shared/errors.ts";
 import { Serial } from "../../shared/serial.ts";
-import type { Engine, Reader, Writer } from "../engine.ts";
+import type { Engine, Reader, Span, Writer } from "../engine.ts";
 import type { QuerySession } from "../published/session.ts";
 import { identifier, join, raw, type Sql, sql } from "../sql.ts";
 import type { Table } from "../table.ts";
@@ -10,6 +10,7 @@ import { damageIn, isFatal } from "./failures.ts";
 import { MemoryLimit } from "./memory_limit.ts";
 import { connect, copyAfresh, logBytes, openDuckDb, storePath, whileDetached } from "./open.ts";
 import { query } from "./query.ts";
+import { SessionSpans } from "./session_spans.ts";
 import { ThreadLimit } from "./thread_limit.ts";
 import { UserQueries } from "./user_query.ts";
 import { DuckDbWriter } from "./writer.ts";
@@ -33,6 +34,10 @@ export class DuckDbEngine implements Engine {
   private readonly running = new Set<Promise<unknown>>();
   /** Pending while the file is being replaced, or the caches dropped. */
   private attached?: Promise<void>;
+  private readonly spans = new SessionSpans((statement) =>
+    this.writes.run(() => Promise.resolve()).then(() => this.query(statement))
+  );
+  private writer: DuckDbWriter;
   private userQueries: UserQueries;
   private readonly views: Record<string, Sql> = {};
   /** Why the instance must be opened again before it is used, and why writes rest. */
@@ -43,19 +48,24 @@ export class DuckDbEngine implements Engine {
     private instance: DuckDBInstance,
     private readonly folder: string,
     private readonly memory: MemoryLimit,
-    private writer: DuckDbWriter,
+    writing: DuckDBConnection,
   ) {
+    this.writer = new DuckDbWriter(writing, memory, this.spans);
     this.userQueries = new UserQueries(instance);
   }
 
   static async open(folder: string): Promise<DuckDbEngine> {
     const memory = new MemoryLimit(folder);
     const instance = await openDuckDb(folder, memory);
-    return new DuckDbEngine(instance, folder, memory, new DuckDbWriter(await connect(instance), memory));
+    return new DuckDbEngine(instance, folder, memory, await connect(instance));
   }
 
   query<Result>(statement: Sql): Promise<Result[]> {
     return this.withConnection((connection) => query<Result>(connection, statement));
+  }
+
+  spanOf(table: Table, sessionIds: readonly string[]): Span | undefined {
+    return this.spans.of(table, sessionIds);
   }
 
   write<Result>(work: (writer: Writer) => Promise<Result>): Promise<Result> {
@@ -163,7 +173,7 @@ export class DuckDbEngine implements Engine {
     await Promise.allSettled(this.running);
     await this.closeInstance(true);
     this.instance = await openDuckDb(this.folder, this.memory);
-    this.writer = new DuckDbWriter(await connect(this.instance), this.memory);
+    this.writer = new DuckDbWriter(await connect(this.instance), this.memory, this.spans);
     this.userQueries = new UserQueries(this.instance);
     await createViews(this.writer.connection, this.views);
     this.fatal.reopened = true;

@@ -7,6 +7,7 @@ import { CHUNK_ROWS, fillChunk } from "./fill_chunk.ts";
 import { KeyFilters } from "./key_filters.ts";
 import type { MemoryLimit } from "./memory_limit.ts";
 import { query } from "./query.ts";
+import type { SessionSpans } from "./session_spans.ts";
 
 interface Appending {
   appender: DuckDBAppender;
@@ -21,7 +22,11 @@ export class DuckDbWriter implements Writer {
   /** An appender's buffers are freed only when it is collected, so each table keeps one. */
   private readonly appenders = new Map<Table, Appending>();
 
-  constructor(readonly connection: DuckDBConnection, private readonly memory: MemoryLimit) {}
+  constructor(
+    readonly connection: DuckDBConnection,
+    private readonly memory: MemoryLimit,
+    private readonly spans: SessionSpans,
+  ) {}
 
   /** Drops what it knows of the tables, for after a failed transaction or to free the memory. */
   reset(): void {
@@ -51,6 +56,7 @@ export class DuckDbWriter implements Writer {
     if (rows.length === 0) return;
     await this.memory.makeRoom(this.connection, table, rows);
     this.keys.added(table, rows);
+    this.spans.added(table, rows);
     this.appended += rows.length;
     const { appender, chunk } = this.appenders.get(table) ?? await this.openAppender(table);
     try {

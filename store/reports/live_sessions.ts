@@ -1,8 +1,8 @@
-import { isIn } from "../dialect.ts";
 import type { Reader } from "../engine.ts";
 import { sql } from "../sql.ts";
 import { activity, countedCalls, sessions } from "../tables.ts";
 import { type Filter, sessionsMatching } from "./filter.ts";
+import { sessionRows } from "./session_rows.ts";
 import { usageOf, type UsageSums, usageSums } from "./usage_sums.ts";
 
 const MAX_LISTED = 50;
@@ -34,8 +34,8 @@ export async function liveSessions(reader: Reader, filter: Filter, now: number):
     .slice(0, MAX_LISTED);
 
   const sums = await reader.query<UsageSums & { id: string }>(sql`
-    SELECT session_id AS id, ${usageSums} FROM ${countedCalls}
-    WHERE ${isIn(sql`session_id`, live.map(({ sessionId }) => sessionId))} GROUP BY session_id`);
+    SELECT session_id AS id, ${usageSums}
+    FROM ${sessionRows(countedCalls, live.map(({ sessionId }) => sessionId), reader)} GROUP BY session_id`);
   const costs = new Map(sums.map((row) => [row.id, usageOf(row).costUsd]));
   return live.map((session) => ({ ...session, costUsd: costs.get(session.sessionId) }));
 }

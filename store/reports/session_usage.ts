@@ -1,12 +1,13 @@
 import type { UsageEvent } from "../../perception/events.ts";
-import { isIn, valueAtMax } from "../dialect.ts";
+import { valueAtMax } from "../dialect.ts";
 import type { Reader } from "../engine.ts";
 import { sql } from "../sql.ts";
 import { countedCalls } from "../tables.ts";
+import { sessionRows } from "./session_rows.ts";
 
 /** The totals of each session so far, and the size of its context at its latest main-thread request. */
 export function sessionUsage(reader: Reader, sessionIds: readonly string[]): Promise<UsageEvent[]> {
-  const counted = sql`${isIn(sql`session_id`, sessionIds)} AND input_tokens IS NOT NULL`;
+  const counted = sql`${sessionRows(countedCalls, sessionIds, reader)} AND input_tokens IS NOT NULL`;
   const inputSize = sql`input_tokens + coalesce(cache_read_tokens, 0) + coalesce(cache_creation_tokens, 0)`;
   return reader.query<UsageEvent>(sql`
     WITH totals AS (
@@ -14,11 +15,11 @@ export function sessionUsage(reader: Reader, sessionIds: readonly string[]): Pro
         coalesce(sum(cache_read_tokens), 0) AS cache_read_tokens,
         coalesce(sum(cache_creation_tokens), 0) AS cache_creation_tokens,
         coalesce(sum(output_tokens), 0) AS output_tokens
-      FROM ${countedCalls} WHERE ${counted} GROUP BY session_id
+      FROM ${counted} GROUP BY session_id
     ), latest AS (
       SELECT session_id, max(ts) AS ts, ${valueAtMax(inputSize, sql`ts`)} AS context_tokens,
         ${valueAtMax(sql`context_window`, sql`ts`)} AS context_window, ${valueAtMax(sql`model`, sql`ts`)} AS model
-      FROM ${countedCalls} WHERE ${counted} AND agent_id IS NULL AND purpose IS NULL GROUP BY session_id
+      FROM ${counted} AND agent_id IS NULL AND purpose IS NULL GROUP BY session_id
     )
     SELECT 'usage' AS kind, totals.session_id, agent_source, input_tokens, cache_read_tokens, cache_creation_tokens,
       output_tokens, latest.ts, latest.context_tokens, latest.context_window, latest.model

@@ -98,7 +98,7 @@ async function samplesOf(reader: Reader): Promise<Record<string, unknown[]>> {
     host: [HOST],
     limit: [1000, 3],
     "sessionSummary.parts": [{ actionLimit: 50 }, { actionLimit: 0, page: conversationPages[1] }],
-    "readBlocks.where": [sql`session_id = ${sessionIds[0]!}`],
+    "readBlocks.rows": [sql`${messageBlocks} WHERE session_id = ${sessionIds[0]!}`],
     contentChars: [20],
     keys: [blocks],
     blocks: [blocks],

@@ -3,6 +3,7 @@ import type { Reader } from "../../engine.ts";
 import { sql } from "../../sql.ts";
 import type { RowOf } from "../../table.ts";
 import { activity, advice, countedCalls, messageBlocks, sentFindings } from "../../tables.ts";
+import { sessionRows } from "../session_rows.ts";
 import { compactions, LINE_CHARS, type Mark, messageKind, type ToolStep, toolSteps } from "./steps.ts";
 
 type Finding = Pick<RowOf<typeof sentFindings>, "adviceId" | "kind" | "severity">;
@@ -41,8 +42,8 @@ async function toolsWithArguments(reader: Reader, sessionId: string): Promise<Ti
   const tools = await toolSteps(reader, sessionId);
   const bare = tools.filter(({ paths, command }) => paths.length === 0 && !command);
   const given = await reader.query<{ toolUseId: string; opening: string }>(sql`
-    SELECT tool_use_id, left(content, ${LINE_CHARS}) AS opening FROM ${messageBlocks}
-    WHERE session_id = ${sessionId} AND message_type = 'tool_use'
+    SELECT tool_use_id, left(content, ${LINE_CHARS}) AS opening
+    FROM ${sessionRows(messageBlocks, [sessionId], reader)} AND message_type = 'tool_use'
       AND ${isIn(sql`tool_use_id`, bare.map(({ toolUseId }) => toolUseId))}`);
   const openingOf = new Map(given.map(({ toolUseId, opening }) => [toolUseId, opening]));
   return tools.map((tool) => ({ ...tool, arguments: openingOf.get(tool.toolUseId) }));
@@ -51,8 +52,9 @@ async function toolsWithArguments(reader: Reader, sessionId: string): Promise<Ti
 /** The start of each thing that a person asked. */
 export function promptMarks(reader: Reader, sessionId: string): Promise<Mark[]> {
   return reader.query<Mark>(sql`
-    SELECT ts, message_id AS id, left(content, ${LINE_CHARS}) AS "text" FROM ${messageBlocks}
-    WHERE session_id = ${sessionId} AND author = 'person' AND agent_id IS NULL AND NOT inherited
+    SELECT ts, message_id AS id, left(content, ${LINE_CHARS}) AS "text"
+    FROM ${sessionRows(messageBlocks, [sessionId], reader)}
+      AND author = 'person' AND agent_id IS NULL AND NOT inherited
     ORDER BY ts, "position", message_id`);
 }
 
@@ -63,7 +65,7 @@ export function textShares(
 ): Promise<{ kind: string; toolName?: string; characters: number }[]> {
   return reader.query(sql`
     SELECT kind, tool_name, sum(amount) AS "characters" FROM (
-      SELECT ${messageKind} AS kind, tool_name, length(content) AS amount FROM ${messageBlocks}
-      WHERE session_id = ${sessionId} AND agent_id IS NULL
+      SELECT ${messageKind} AS kind, tool_name, length(content) AS amount
+      FROM ${sessionRows(messageBlocks, [sessionId], reader)} AND agent_id IS NULL
     ) sized GROUP BY kind, tool_name ORDER BY 3 DESC, 1, 2`);
 }

@@ -4,6 +4,7 @@ import type { Reader } from "../../engine.ts";
 import { allOf, type Sql, sql } from "../../sql.ts";
 import type { RowOf } from "../../table.ts";
 import { messageBlocks, toolCalls } from "../../tables.ts";
+import { sessionRows } from "../session_rows.ts";
 
 export interface ConversationPage {
   /** How many messages to skip: from the start, or with `fromEnd` from the end. */
@@ -31,17 +32,17 @@ export async function conversation(
   sessionId: string,
   page: ConversationPage,
 ): Promise<{ messages: ConversationMessage[]; total: number }> {
-  const where = chosen(sessionId, page);
+  const rows = chosen(reader, sessionId, page);
   async function readPage(): Promise<ConversationMessage[]> {
     const keys = await pageKeys(reader, sessionId, page);
     if (keys.length === 0) return [];
     const stretch = sql`ts BETWEEN ${new Date(keys[0]!.ts)} AND ${new Date(keys.at(-1)!.ts)}`;
-    const blocks = await readBlocks(reader, allOf(where, stretch), page.contentChars);
+    const blocks = await readBlocks(reader, sql`${rows} AND ${stretch}`, page.contentChars);
     return messagesOf(reader, sessionId, keys, blocks, page.contentChars);
   }
   const [messages, [counted]] = await Promise.all([
     readPage(),
-    reader.query<{ total: number }>(sql`SELECT count(*) AS total FROM ${messageBlocks} WHERE ${where}`),
+    reader.query<{ total: number }>(sql`SELECT count(*) AS total FROM ${rows}`),
   ]);
   return { messages, total: counted!.total };
 }
@@ -51,18 +52,18 @@ export async function pageKeys(reader: Reader, sessionId: string, page: Conversa
   const { offset, limit, fromEnd } = page;
   const way = fromEnd ? sql`DESC` : sql`ASC`;
   const keys = await reader.query<Key>(sql`
-    SELECT ts, message_id FROM ${messageBlocks} WHERE ${chosen(sessionId, page)}
+    SELECT ts, message_id FROM ${chosen(reader, sessionId, page)}
     ORDER BY ts ${way}, "position" ${way}, message_id ${way} LIMIT ${limit} OFFSET ${offset}`);
   return fromEnd ? keys.reverse() : keys;
 }
 
 /** Oldest first. Each has one character more than `contentChars` if there is more. */
-export function readBlocks(reader: Reader, where: Sql, contentChars = Infinity): Promise<Block[]> {
+export function readBlocks(reader: Reader, rows: Sql, contentChars = Infinity): Promise<Block[]> {
   const content = contentChars === Infinity ? sql`content` : sql`left(content, ${contentChars + 1})`;
   return reader.query(sql`
     SELECT ts, message_id, "position", message_type, author, ${content} AS content, agent_id, model, tool_name,
       tool_use_id, inherited
-    FROM ${messageBlocks} WHERE ${where} ORDER BY ts, "position", message_id`);
+    FROM ${rows} ORDER BY ts, "position", message_id`);
 }
 
 /** Those of `blocks` that `keys` name, in that order, each with the outcome of its tool call. */
@@ -77,8 +78,8 @@ export async function messagesOf(
   const named = keys.flatMap(({ messageId }) => byId.get(messageId) ?? []);
   const toolUseIds = named.flatMap(({ toolUseId }) => toolUseId ?? []);
   const calls = toolUseIds.length === 0 ? [] : await reader.query<{ toolUseId: string; outcome?: string }>(sql`
-    SELECT tool_use_id, outcome FROM ${toolCalls}
-    WHERE session_id = ${sessionId} AND ${isIn(sql`tool_use_id`, toolUseIds)}`);
+    SELECT tool_use_id, outcome FROM ${sessionRows(toolCalls, [sessionId], reader)}
+      AND ${isIn(sql`tool_use_id`, toolUseIds)}`);
   const outcomes = new Map(calls.map(({ toolUseId, outcome }) => [toolUseId, outcome]));
   return named.map((block) => ({
     ...block,
@@ -88,11 +89,12 @@ export async function messagesOf(
   }));
 }
 
-function chosen(sessionId: string, { messageTypes = [], authors = [], agentId }: ConversationPage): Sql {
-  return allOf(
-    sql`session_id = ${sessionId}`,
+function chosen(reader: Reader, sessionId: string, page: ConversationPage): Sql {
+  const { messageTypes = [], authors = [], agentId } = page;
+  const wanted = allOf(
     messageTypes.length > 0 && isIn(sql`message_type`, messageTypes),
     authors.length > 0 && isIn(sql`author`, authors),
     agentId === "" ? sql`agent_id IS NULL` : agentId && sql`agent_id = ${agentId}`,
   );
+  return sql`${sessionRows(messageBlocks, [sessionId], reader)} AND ${wanted}`;
 }

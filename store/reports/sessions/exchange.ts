@@ -3,6 +3,7 @@ import type { Reader } from "../../engine.ts";
 import { sql } from "../../sql.ts";
 import { activity, messageBlocks } from "../../tables.ts";
 import { atTimes } from "../at_times.ts";
+import { sessionRows } from "../session_rows.ts";
 import {
   type Block,
   type ConversationMessage,
@@ -33,20 +34,19 @@ export interface Exchange {
  */
 export async function exchange(reader: Reader, head: SessionHead, page?: ConversationPage): Promise<Exchange> {
   const { sessionId, title } = head;
+  const own = sessionRows(messageBlocks, [sessionId], reader);
   // The times come first, so that only the text around them is unpacked.
   const [spans, keys] = await Promise.all([
     reader.query<Kind & { earliest: number; latest: number }>(sql`
-      SELECT author, message_type, min(ts) AS earliest, max(ts) AS latest FROM ${messageBlocks}
-      WHERE session_id = ${sessionId} AND agent_id IS NULL GROUP BY author, message_type`),
+      SELECT author, message_type, min(ts) AS earliest, max(ts) AS latest
+      FROM ${own} AND agent_id IS NULL GROUP BY author, message_type`),
     page ? pageKeys(reader, sessionId, page) : [],
   ]);
   const timesOf = (is: (kind: Kind) => boolean): number[] =>
     spans.filter(is).flatMap(({ earliest, latest }) => [earliest, latest]).sort((a, b) => a - b);
   const [askedFirst, askedLast, answered] = [timesOf(isPrompt)[0], timesOf(isPrompt).at(-1), timesOf(isAnswer).at(-1)];
   const times = [askedFirst, askedLast, answered, ...keys.map(({ ts }) => ts)].filter((ts) => ts !== undefined);
-  const blocks = times.length === 0
-    ? []
-    : await readBlocks(reader, sql`session_id = ${sessionId} AND ${atTimes([...new Set(times)])}`);
+  const blocks = times.length === 0 ? [] : await readBlocks(reader, sql`${own} AND ${atTimes([...new Set(times)])}`);
 
   /** A prompt or an answer may be several blocks, such as an image and its question. */
   function textAt(is: (kind: Kind) => boolean, time?: number): string | undefined {
@@ -66,8 +66,9 @@ export async function exchange(reader: Reader, head: SessionHead, page?: Convers
 /** For a session that keeps no transcript. */
 async function answerInHooks(reader: Reader, sessionId: string): Promise<string | undefined> {
   const [stop] = await reader.query<{ message: string }>(sql`
-    SELECT "message" FROM ${activity}
-    WHERE session_id = ${sessionId} AND event_type = 'Stop' AND agent_id IS NULL AND "message" IS NOT NULL
+    SELECT "message"
+    FROM ${sessionRows(activity, [sessionId], reader)}
+      AND event_type = 'Stop' AND agent_id IS NULL AND "message" IS NOT NULL
     ORDER BY ts DESC LIMIT 1`);
   return stop && clipText(stop.message, TEXT_CHARS);
 }

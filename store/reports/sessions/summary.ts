@@ -2,6 +2,7 @@ import type { Reader } from "../../engine.ts";
 import { sql } from "../../sql.ts";
 import { toolCalls } from "../../tables.ts";
 import type { ToolCallRow } from "../../tool_calls.ts";
+import { sessionRows } from "../session_rows.ts";
 import type { ConversationPage } from "./conversation.ts";
 import { type Exchange, exchange } from "./exchange.ts";
 import type { SessionHead } from "./heads.ts";
@@ -35,7 +36,7 @@ export async function sessionSummary(reader: Reader, head: SessionHead, parts: S
     skipTotals ? undefined : sessionTotals(reader, [sessionId]),
     toolWork(reader, sessionId),
     actionLimit === 0 ? [] : reader.query<Action>(sql`
-      SELECT ts, tool_name, file_path, command, outcome, agent_id FROM ${toolCalls} WHERE session_id = ${sessionId}
+      SELECT ts, tool_name, file_path, command, outcome, agent_id FROM ${sessionRows(toolCalls, [sessionId], reader)}
       ORDER BY ts DESC, tool_use_id DESC LIMIT ${actionLimit}`),
   ]);
   return { head, totals: totalsOf?.(sessionId), ...said, ...work, ...failed, actions: actions.reverse() };

@@ -3,6 +3,7 @@ import type { Reader } from "../../engine.ts";
 import { compare } from "../../merge_rows.ts";
 import { sql } from "../../sql.ts";
 import { toolCalls } from "../../tables.ts";
+import { sessionRows } from "../session_rows.ts";
 
 const MAX_LISTED = 100;
 
@@ -37,8 +38,8 @@ export interface Failures {
 export async function toolWork(reader: Reader, sessionId: string): Promise<ToolWork> {
   type Group = { toolName?: string; action?: string; paths?: string; outcome?: string; calls: number; latest: number };
   const groups = await reader.query<Group>(sql`
-    SELECT tool_name, "action", paths, outcome, count(*) AS calls, max(ts) AS latest FROM ${toolCalls}
-    WHERE session_id = ${sessionId} GROUP BY tool_name, "action", paths, outcome`);
+    SELECT tool_name, "action", paths, outcome, count(*) AS calls, max(ts) AS latest
+    FROM ${sessionRows(toolCalls, [sessionId], reader)} GROUP BY tool_name, "action", paths, outcome`);
   const counts = new Map<string, number>();
   const recent = new Set<string>();
   const changed = new Map<string, ChangedFile>();
@@ -61,7 +62,7 @@ export async function toolWork(reader: Reader, sessionId: string): Promise<ToolW
 }
 
 export async function failures(reader: Reader, sessionId: string): Promise<Failures> {
-  const commands = sql`${toolCalls} WHERE session_id = ${sessionId} AND "action" = 'shell' AND command IS NOT NULL`;
+  const commands = sql`${sessionRows(toolCalls, [sessionId], reader)} AND "action" = 'shell' AND command IS NOT NULL`;
   const failed = await reader.query<Omit<FailedCommand, "passedLater" | "ts"> & { latest: number }>(sql`
     SELECT command, count(*) AS failures, max(ts) AS latest, ${valueAtMax(sql`exit_code`, sql`ts`)} AS exit_code,
       ${valueAtMax(sql`error_summary`, sql`ts`)} AS "error"

@@ -1,7 +1,7 @@
-import { isIn } from "../../dialect.ts";
 import type { Reader } from "../../engine.ts";
 import { type Sql, sql } from "../../sql.ts";
 import { countedCalls, toolCalls } from "../../tables.ts";
+import { sessionRows } from "../session_rows.ts";
 
 const CALL_SUMS = [
   "calls",
@@ -33,17 +33,16 @@ export async function sessionTotals(
   reader: Reader,
   sessionIds: readonly string[],
 ): Promise<(sessionId: string) => SessionTotals> {
-  const named = isIn(sql`session_id`, sessionIds);
   const [calls, tools] = await Promise.all([
     reader.query<Group & Partial<CallSums> & { model?: string }>(sql`
       SELECT session_id, agent_id, model, ${countWhere(sql`"error" IS NULL`)} AS calls,
         sum(input_tokens) AS input_tokens, sum(cache_read_tokens) AS cache_read_tokens,
         sum(cache_creation_tokens) AS cache_creation_tokens, sum(output_tokens) AS output_tokens,
         sum(cost_usd) AS cost_usd, ${countWhere(sql`"error" IS NULL AND cost_usd IS NULL`)} AS unpriced_calls
-      FROM ${countedCalls} WHERE ${named} GROUP BY session_id, agent_id, model`),
+      FROM ${sessionRows(countedCalls, sessionIds, reader)} GROUP BY session_id, agent_id, model`),
     reader.query<Group & { started: number; failed: number }>(sql`
       SELECT session_id, agent_id, count(*) AS started, ${countWhere(sql`outcome = 'failed'`)} AS failed
-      FROM ${toolCalls} WHERE ${named} GROUP BY session_id, agent_id`),
+      FROM ${sessionRows(toolCalls, sessionIds, reader)} GROUP BY session_id, agent_id`),
   ]);
   const callsBySession = Map.groupBy(calls, ({ sessionId }) => sessionId);
   const toolsBySession = Map.groupBy(tools, ({ sessionId }) => sessionId);
