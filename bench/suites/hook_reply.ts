@@ -1,13 +1,17 @@
 import { ShopSession } from "../../tests/support/shop_session.ts";
 import { type Figure, median, megabytes, ms, percentile, resourcesOf, timed } from "../benchmark.ts";
+import { history, serverWith } from "../history/mod.ts";
 
 const TOOL_CALLS = 10_000;
 const FILES = 400;
 const SOURCE = "  const total = items.reduce((sum, item) => sum + item.price, 0);\n".repeat(30);
 
-/** Every hook of one long session, back to back. Each time is a round trip over HTTP, so the server's share is less. */
+/**
+ * Every hook of one long session, back to back, with the history stored. Each time is a round trip over HTTP, so the
+ * server's share is less.
+ */
 export default async function* (): AsyncGenerator<Figure> {
-  await using session = await ShopSession.start({ "package.json": "{}" });
+  await using session = new ShopSession(await serverWith(await history()), { "package.json": "{}" });
   const times: number[] = [];
   const hook = async (event: string, fields: object): Promise<number> =>
     times.push(await timed(() => session.hook(event, fields)));
