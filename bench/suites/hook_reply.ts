@@ -36,7 +36,8 @@ export default async function* (): AsyncGenerator<Figure> {
     yield { what: `Hook reply, ${what}, p99`, measured: ms(p99), against: "under 5 ms", met: p99 < 5 };
   }
   // A server that dropped hooks or ran no rule would look fast.
-  const [{ stored }] = await session.tma1.query("SELECT count(*) AS stored FROM tma1_hook_events");
+  const own = `tma1_hook_events WHERE session_id = '${session.id}'`;
+  const [{ stored }] = await session.tma1.query(`SELECT count(*) AS stored FROM ${own}`);
   const sent = times.length + 1;
   yield { what: "Hooks stored", measured: String(stored), against: `${sent} sent`, met: stored === sent };
   const warnings = session.heard.filter((text) => text.includes("anomalies:")).length;
