@@ -1,41 +1,54 @@
-/** With these, about one stranger in 100,000 is taken for a member once the filter is full. */
+/** With these, about one stranger in 100,000 is taken for a member by each full layer. */
 const BITS_PER_MEMBER = 32;
 const PROBES = 8;
+const GROWTH = 3;
 
-/** A set of texts in little memory. It may claim a text that was never added, but never denies one that was. */
+/**
+ * A set of texts in little memory. It may claim a text that was never added, but never denies one that was.
+ * When it is full it gains a larger layer, because it cannot add its members again.
+ */
 export class BloomFilter {
-  #added = 0;
-  readonly #words: Int32Array;
+  #room: number;
+  readonly #layers: Int32Array[];
 
-  constructor(private readonly capacity: number) {
-    this.#words = new Int32Array(Math.ceil(capacity * BITS_PER_MEMBER / 32));
-  }
-
-  /** Past its capacity it is wrong ever more often. */
-  get isFull(): boolean {
-    return this.#added > this.capacity;
+  constructor(private capacity: number) {
+    this.#room = capacity;
+    this.#layers = [layerFor(capacity)];
   }
 
   add(text: string): void {
-    this.#added++;
-    for (const bit of this.#bitsOf(text)) this.#words[bit >>> 5]! |= 1 << bit;
+    if (this.#room === 0) this.#layers.push(layerFor(this.#room = this.capacity *= GROWTH));
+    this.#room--;
+    const words = this.#layers.at(-1)!;
+    for (const probe of probesOf(text)) {
+      const bit = probe % (32 * words.length);
+      words[bit >>> 5]! |= 1 << bit;
+    }
   }
 
   mayHave(text: string): boolean {
-    return this.#bitsOf(text).every((bit) => this.#words[bit >>> 5]! & 1 << bit);
+    const probes = probesOf(text);
+    return this.#layers.some((words) =>
+      probes.every((probe) => {
+        const bit = probe % (32 * words.length);
+        return words[bit >>> 5]! & 1 << bit;
+      })
+    );
   }
+}
 
-  #bitsOf(text: string): number[] {
-    let [start, stride] = [0x811c9dc5, 0x9e3779b9];
-    for (let at = 0; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      start = Math.imul(start ^ code, 0x01000193);
-      stride = Math.imul((stride << 13 | stride >>> 19) + code, 0x85ebca6b);
-    }
-    const bits = [];
-    for (let probe = 0; probe < PROBES; probe++) {
-      bits.push(((start >>> 0) + probe * (stride >>> 0)) % (32 * this.#words.length));
-    }
-    return bits;
+function layerFor(members: number): Int32Array {
+  return new Int32Array(Math.ceil(members * BITS_PER_MEMBER / 32));
+}
+
+function probesOf(text: string): number[] {
+  let [start, stride] = [0x811c9dc5, 0x9e3779b9];
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    start = Math.imul(start ^ code, 0x01000193);
+    stride = Math.imul((stride << 13 | stride >>> 19) + code, 0x85ebca6b);
   }
+  const probes = [];
+  for (let probe = 0; probe < PROBES; probe++) probes.push((start >>> 0) + probe * (stride >>> 0));
+  return probes;
 }

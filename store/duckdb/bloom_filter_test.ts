@@ -13,9 +13,9 @@ Deno.test("BloomFilter never denies a text that was added, even past its capacit
   );
 });
 
-Deno.test("BloomFilter denies nearly all strangers, however like its members they are", () => {
+Deno.test("BloomFilter denies nearly all strangers, however like its members they are, also once it has grown", () => {
   const ids = (from: number) => Array.from({ length: 50_000 }, (_, index) => `req_${from + index}`);
-  const filter = new BloomFilter(50_000);
+  const filter = new BloomFilter(5000);
   for (const id of ids(0)) filter.add(id);
   assert.ok(ids(50_000).filter((id) => filter.mayHave(id)).length < 25);
 });

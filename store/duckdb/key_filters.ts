@@ -6,8 +6,7 @@ import { query } from "./query.ts";
 
 /** A look-up of this many values is part of an import or a flood, and more will follow, in other tables too. */
 const BULK = { values: 100, ms: 1000 };
-const MIN_CAPACITY = 20_000;
-const GROWTH = 3;
+const MIN_CAPACITY = 200_000;
 
 /**
  * Tells which values a column cannot hold. Ids are random, so a look-up by id scans the whole column, and an import
@@ -20,7 +19,7 @@ export class KeyFilters {
   async perhapsHeld(connection: DuckDBConnection, table: Table, field: string, values: string[]): Promise<string[]> {
     const filters = this.#byTable.getOrInsert(table, new Map());
     if (values.length >= BULK.values) this.#bulkAt = performance.now();
-    if (values.length > 0 && performance.now() - this.#bulkAt < BULK.ms && (filters.get(field)?.isFull ?? true)) {
+    if (values.length > 0 && performance.now() - this.#bulkAt < BULK.ms && !filters.has(field)) {
       filters.set(field, await load(connection, table, field));
     }
     const filter = filters.get(field);
@@ -42,7 +41,7 @@ export class KeyFilters {
 
 async function load(connection: DuckDBConnection, table: Table, field: string): Promise<BloomFilter> {
   const [counted] = await query<{ held: number }>(connection, sql`SELECT count(*) AS held FROM ${table}`);
-  const filter = new BloomFilter(Math.max(MIN_CAPACITY, GROWTH * counted!.held));
+  const filter = new BloomFilter(Math.max(MIN_CAPACITY, 2 * counted!.held));
   const { text } = sql`SELECT ${column(field)} FROM ${table} WHERE ${column(field)} IS NOT NULL`.render("duckdb");
   for await (const chunk of await connection.stream(text)) {
     for (const value of chunk.getColumnValues(0)) filter.add(value as string);
