@@ -17,28 +17,29 @@ export class BloomFilter {
   }
 
   add(text: string): void {
-    if (this.#room === 0) this.#layers.push(layerFor(this.#room = this.capacity *= GROWTH));
+    if (this.#room === 0) {
+      this.capacity *= GROWTH;
+      this.#room = this.capacity;
+      this.#layers.push(layerFor(this.capacity));
+    }
     this.#room--;
     const words = this.#layers.at(-1)!;
-    for (const probe of probesOf(text)) {
-      const bit = probe % (32 * words.length);
-      words[bit >>> 5]! |= 1 << bit;
-    }
+    for (const probe of probesOf(text)) words[wordOf(probe, words)]! |= 1 << probe;
   }
 
   mayHave(text: string): boolean {
     const probes = probesOf(text);
-    return this.#layers.some((words) =>
-      probes.every((probe) => {
-        const bit = probe % (32 * words.length);
-        return words[bit >>> 5]! & 1 << bit;
-      })
-    );
+    return this.#layers.some((words) => probes.every((probe) => words[wordOf(probe, words)]! & 1 << probe));
   }
 }
 
 function layerFor(members: number): Int32Array {
   return new Int32Array(Math.ceil(members * BITS_PER_MEMBER / 32));
+}
+
+/** A probe's lowest five bits choose the bit within this word, as a shift uses no others. */
+function wordOf(probe: number, words: Int32Array): number {
+  return probe % (32 * words.length) >>> 5;
 }
 
 function probesOf(text: string): number[] {

@@ -215,7 +215,7 @@ export class DuckDbEngine implements Engine {
     await copyAfresh(connection, this.folder).then((swap) => this.alone(swap)).finally(() => connection.closeSync());
   }
 
-  /** Keeps memory flat through an import or a flood of any length. */
+  /** Frees the descriptions of row groups during an import or a flood, which would otherwise pile them up. */
   private async shedRowGroups(): Promise<void> {
     if (this.writer.appended < ROWS_PER_ATTACHMENT || this.userQueries.busy || this.memory.isCopying) return;
     await this.reattach(() => Promise.resolve());

@@ -1,5 +1,5 @@
 import { clipText } from "../../../shared/clip.ts";
-import type { Reader } from "../../engine.ts";
+import type { Reader, Span } from "../../engine.ts";
 import { sql } from "../../sql.ts";
 import { activity, messageBlocks } from "../../tables.ts";
 import { atTimes } from "../at_times.ts";
@@ -37,14 +37,15 @@ export async function exchange(reader: Reader, head: SessionHead, page?: Convers
   const own = sessionRows(messageBlocks, [sessionId], reader);
   // The times come first, so that only the text around them is unpacked.
   const [spans, keys] = await Promise.all([
-    reader.query<Kind & { earliest: number; latest: number }>(sql`
+    reader.query<Kind & Span>(sql`
       SELECT author, message_type, min(ts) AS earliest, max(ts) AS latest
       FROM ${own} AND agent_id IS NULL GROUP BY author, message_type`),
     page ? pageKeys(reader, sessionId, page) : [],
   ]);
   const timesOf = (is: (kind: Kind) => boolean): number[] =>
     spans.filter(is).flatMap(({ earliest, latest }) => [earliest, latest]).sort((a, b) => a - b);
-  const [askedFirst, askedLast, answered] = [timesOf(isPrompt)[0], timesOf(isPrompt).at(-1), timesOf(isAnswer).at(-1)];
+  const asked = timesOf(isPrompt);
+  const [askedFirst, askedLast, answered] = [asked[0], asked.at(-1), timesOf(isAnswer).at(-1)];
   const times = [askedFirst, askedLast, answered, ...keys.map(({ ts }) => ts)].filter((ts) => ts !== undefined);
   const blocks = times.length === 0 ? [] : await readBlocks(reader, sql`${own} AND ${atTimes([...new Set(times)])}`);
 
